@@ -1,0 +1,1 @@
+"""The built-in designs. Each family registers through the `fastinv.designs` entry point."""

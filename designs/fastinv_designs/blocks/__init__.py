@@ -1,0 +1,1 @@
+"""Hardware blocks that several families share."""

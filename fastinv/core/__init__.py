@@ -1,0 +1,30 @@
+"""The contract between the framework and a design. Designs import this package and nothing else of ours."""
+
+from .design import Design, Modulus, Outcome, Timing, parameter, part
+from .errors import FastinvError, InputError, ToolError, Unsupported
+from .hardware import Core
+from .jobs import ELGAMAL_DECRYPT, INVERSE, MOD_EXP, MOD_MUL, MOD_SQUARE, XGCD, Job, Values
+from .numbers import ceil_div
+
+__all__ = [
+    "ELGAMAL_DECRYPT",
+    "INVERSE",
+    "MOD_EXP",
+    "MOD_MUL",
+    "MOD_SQUARE",
+    "XGCD",
+    "Core",
+    "Design",
+    "FastinvError",
+    "InputError",
+    "Job",
+    "Modulus",
+    "Outcome",
+    "Timing",
+    "ToolError",
+    "Unsupported",
+    "Values",
+    "ceil_div",
+    "parameter",
+    "part",
+]

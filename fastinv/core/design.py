@@ -1,0 +1,257 @@
+"""A design: parameters, a cycle-exact model and hardware, side by side."""
+
+import random
+import shlex
+from abc import abstractmethod
+from collections.abc import Iterable
+from dataclasses import dataclass
+from statistics import fmean
+from typing import Any, ClassVar, Literal
+
+import gmpy2
+from amaranth.lib import wiring
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from .errors import InputError, Unsupported, shorten, unknown
+from .jobs import Job, Values
+from .limits import MAX_WIDTH
+from .numbers import ceil_div
+from .parameters import Modulus, coerce, default_part, explain, parameter, part
+from .sampling import uniform_inputs
+
+__all__ = ["Design", "Modulus", "Outcome", "Timing", "parameter", "part"]
+
+NOMINAL_COUNT = 10_000  # the t at which `mod_square` is measured
+_SAMPLE_BITS = 1 << 16  # operand bits behind the mean of a variable-time design
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """One operation, as the model predicts it or as hardware performed it."""
+
+    values: Values  # the job's outputs; they mean nothing when `error` is set
+    error: bool
+    cycles: int  # from the first operand word in to the last result word out, both included
+    compute_cycles: int  # strictly between the last operand word and the first result word
+
+
+@dataclass(frozen=True)
+class Timing:
+    """The cycle columns of a result row. The first two are means when the design is variable-time."""
+
+    cycles: float
+    compute_cycles: float
+    max_cycles: int | None
+
+
+class Design(BaseModel):
+    """One point of a design. Subclasses declare parameters as fields and implement the abstract members."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", strict=True, defer_build=True)
+
+    name: ClassVar[str]
+    job: ClassVar[Job]
+    origin: ClassVar[Literal["paper", "fastinv", "user"]] = "user"
+    min_n: ClassVar[int] = 4
+    max_n: ClassVar[int] = 16_384
+
+    n: int = Field(description="operand width in bits", ge=2, le=MAX_WIDTH)
+
+    def __init__(self, /, **params: Any) -> None:
+        try:
+            super().__init__(**self._read(params))
+        except ValidationError as error:
+            raise explain(self.name, error) from None
+        if reason := self._out_of_range() or self.ruled_out():
+            raise Unsupported(f"{self.name}: {reason}")
+
+    # What every design provides.
+
+    @property
+    @abstractmethod
+    def word_bits(self) -> int:
+        """Width of `data` on both streams."""
+
+    @abstractmethod
+    def model(self, inputs: Values) -> Outcome:
+        """The outputs and exact cycle counts for the job's `inputs` (m is among them even when fixed)."""
+
+    @abstractmethod
+    def hardware(self) -> wiring.Component:
+        """A new component with streams `i` and `o`; usually a `Core`."""
+
+    # What a design may override.
+
+    def ruled_out(self) -> str | None:
+        """Why this combination of valid parameters cannot be built, if it cannot."""
+        return None
+
+    @property
+    def scale_bits(self) -> int:
+        return 0
+
+    @property
+    def sound(self) -> bool:
+        """False for a point that is as a paper printed it, but is not a whole, correct solution."""
+        return True
+
+    @property
+    def variable_time(self) -> bool:
+        """True if the cycle count depends on the operands. The proof, not this, decides `constant_time`."""
+        return False
+
+    @property
+    def max_cycles(self) -> int | None:
+        """The proven bound on `cycles` of a variable-time design."""
+        return None
+
+    @property
+    def built_in_modulus(self) -> int | None:
+        """The modulus, if it is fixed at build time: by default the parameter `fixed_modulus`."""
+        return getattr(self, "fixed_modulus", None)
+
+    @property
+    def needs_prime(self) -> bool:
+        return False
+
+    @property
+    def host_inputs(self) -> dict[str, int]:
+        """Name and width in bits of each constant that follows the operands on the stream."""
+        return {}
+
+    def host_values(self, m: int) -> Values:
+        """The `host_inputs` for the modulus m."""
+        return {}
+
+    def hard_cases(self) -> Iterable[Values]:
+        """Inputs that stress this design in particular; `verify` adds them to the job's."""
+        return ()
+
+    @classmethod
+    def inherited(cls, part: type["Design"], params: dict[str, Any]) -> dict[str, Any]:
+        """Defaults for a contained design, given this one's `params`. It always inherits n."""
+        return {}
+
+    def timing(self) -> Timing:
+        """From the model. Override it with the cycle formula where the model is slow."""
+        rng = random.Random(0)
+        samples = max(16, min(256, _SAMPLE_BITS // self.n)) if self.variable_time else 1
+        runs = [self.model(uniform_inputs(self, rng, NOMINAL_COUNT)) for _ in range(samples)]
+        if not self.variable_time:
+            return Timing(runs[0].cycles, runs[0].compute_cycles, runs[0].cycles)
+        return Timing(fmean(r.cycles for r in runs), fmean(r.compute_cycles for r in runs), self.max_cycles)
+
+    # What follows from the above.
+
+    @property
+    def modulus(self) -> Literal["any", "prime", "fixed"]:
+        return "fixed" if self.built_in_modulus else "prime" if self.needs_prime else "any"
+
+    @property
+    def input_words(self) -> dict[str, int]:
+        """Words that each value takes on the stream `i`, in order."""
+        names = [name for name in self.job.operands if name != "m" or not self.built_in_modulus]
+        widths = dict.fromkeys(names, self.n) | self.host_inputs
+        return {name: ceil_div(bits, self.word_bits) for name, bits in widths.items()}
+
+    @property
+    def output_words(self) -> dict[str, int]:
+        """Words that each value takes on the stream `o`, in order."""
+        signed = self.job.signed_outputs
+        return {name: ceil_div(self.n + 3 * (name in signed), self.word_bits) for name in self.job.outputs}
+
+    @property
+    def transfer_cycles(self) -> int:
+        """Cycles of loading and unloading, at a word a cycle."""
+        return sum(self.input_words.values()) + sum(self.output_words.values())
+
+    def outcome(self, *, compute_cycles: int, error: bool = False, **values: int) -> Outcome:
+        """The `Outcome` of a core that loads and unloads a word a cycle."""
+        return Outcome(values, error, compute_cycles + self.transfer_cycles, compute_cycles)
+
+    def checked(self, inputs: Values) -> Values:
+        """`inputs`, with a fixed modulus filled in. Raises `InputError` for what the design does not take."""
+        if fixed := self.built_in_modulus:
+            if inputs.get("m", fixed) != fixed:
+                raise InputError(
+                    f"m = {shorten(inputs['m'])}, but this {self.name} is built for m = {shorten(fixed)} alone"
+                )
+            inputs = {**inputs, "m": fixed}
+        self.job.check(inputs, self.n)
+        if self.needs_prime and not fixed and not gmpy2.is_prime(inputs["m"]):
+            raise InputError(
+                f"m = {shorten(inputs['m'])} is composite, and {self.name} needs a prime modulus"
+            )
+        return {name: inputs[name] for name in self.job.inputs}
+
+    @property
+    def reference(self) -> str:
+        """What a user types to name this design: its name, or `file.py:Class`."""
+        return str(vars(type(self)).get("__reference__", self.name))
+
+    @property
+    def parts(self) -> dict[str, "Design"]:
+        return {name: value for name, value in self if isinstance(value, Design)}
+
+    @property
+    def params(self) -> dict[str, Any]:
+        """Every parameter but n as a JSON value, those of contained designs by dotted name."""
+        params = self.model_dump(exclude={"n"})
+        for name, inner in self.parts.items():
+            params[name] = inner.reference
+            params |= {f"{name}.{key}": value for key, value in inner.params.items()}
+        return params
+
+    def __str__(self) -> str:
+        return arguments(self.reference, self.n, self.params)
+
+    def _out_of_range(self) -> str | None:
+        if not self.min_n <= self.n <= self.max_n:
+            return f"n={self.n} is outside {self.min_n} to {self.max_n}"
+        if (bits := (getattr(self, "fixed_modulus", None) or 0).bit_length()) > self.n:
+            return f"fixed_modulus has {bits} bits, more than n={self.n}"
+        return None
+
+    @classmethod
+    def _read(cls, params: dict[str, Any]) -> dict[str, Any]:
+        """Field values from what a user wrote: text becomes numbers, and dotted names become designs."""
+        from .registry import design_class
+
+        fields = cls.model_fields
+        parts = {name: default for name, field in fields.items() if (default := default_part(field))}
+        own: dict[str, Any] = {}
+        for key, value in params.items():
+            if key.partition(".")[0] in parts:
+                continue
+            if key not in fields:
+                raise InputError(f"{cls.name}: {unknown('parameter', key, fields)}")
+            try:
+                own[key] = coerce(fields[key], value)
+            except InputError as error:
+                raise InputError(f"{cls.name}: {key}: {error}") from None
+        if "n" not in own:
+            raise InputError(f"{cls.name}: the width n is required, as in n=256")
+        defaults = {name: field.default for name, field in fields.items() if not field.is_required()}
+        for name, default in parts.items():
+            given = {key.partition(".")[2]: v for key, v in params.items() if key.startswith(f"{name}.")}
+            inner = params.get(name, default)
+            if not isinstance(inner, Design):
+                inner_class = design_class(inner)
+                inner = inner_class(**cls.inherited(inner_class, defaults | own) | {"n": own["n"]} | given)
+            elif given:
+                raise InputError(f"{cls.name}: {name} is a finished design, so it takes no dotted parameters")
+            if inner.n != own["n"]:
+                raise InputError(f"{cls.name}: {name} must have the same n")
+            own[name] = inner
+        return own
+
+    def __init_subclass__(cls, **kwargs: Any) -> None:
+        super().__init_subclass__(**kwargs)
+        if "name" not in vars(cls):
+            cls.name = cls.__name__
+
+
+def arguments(reference: str, n: int, params: dict[str, Any]) -> str:
+    """A point as the arguments of a command, quoted for a shell."""
+    shown = {key: str(v).lower() if isinstance(v, bool) else v for key, v in params.items() if v is not None}
+    return shlex.join([reference, f"n={n}", *(f"{key}={value}" for key, value in shown.items())])

@@ -1,0 +1,37 @@
+"""The ports that every core has."""
+
+from typing import TYPE_CHECKING
+
+from amaranth.lib import data, stream, wiring
+
+from .limits import COUNT_BITS
+
+if TYPE_CHECKING:
+    from .design import Design
+
+
+class Core(wiring.Component):
+    """A component with the two streams of a design, in the `sync` domain.
+
+    `i` takes the design's `input_words`, least significant first. Bits above a value's width are zero.
+    `i.payload.count` exists for jobs with a public count, and is the same with every word of an operation.
+    While `i.valid` is low the payload may be anything.
+
+    `o` gives the design's `output_words`, zero- or sign-extended. `last` marks the final word, and `error`
+    is valid with it. Once `o.valid` is high, it and the payload hold until `o.ready` takes the word.
+
+    One cycle of reset, at any time, abandons the operation.
+    """
+
+    i: stream.Interface
+    o: stream.Interface
+
+    def __init__(self, design: "Design") -> None:
+        operand = {"data": design.word_bits} | ({"count": COUNT_BITS} if design.job.count else {})
+        result = {"data": design.word_bits, "last": 1, "error": 1}
+        super().__init__(
+            {
+                "i": wiring.In(stream.Signature(data.StructLayout(operand))),
+                "o": wiring.Out(stream.Signature(data.StructLayout(result))),
+            }
+        )

@@ -1,0 +1,9 @@
+"""Limits on what a user can ask for. Each is checked before the work, or the memory, that it bounds."""
+
+MAX_WIDTH = 32_768  # bits of n; Amaranth caps a value at twice this
+MAX_NUMBER_BITS = 4 * MAX_WIDTH  # of any number in a file or on the command line, 2^k included
+MAX_GRID_ROWS = 100_000  # points x targets x seeds x tool options of one experiment
+MAX_EXPERIMENT_BYTES = 1 << 20
+MAX_VECTORS_BYTES = 64 << 20
+MAX_EXHAUSTIVE_CASES = 1 << 22
+COUNT_BITS = 32  # of `i.payload.count`

@@ -1,0 +1,96 @@
+"""Numbers as people write them: decimal, hex, `2^255-19`, or the name of a modulus."""
+
+import re
+
+import gmpy2
+
+from .errors import InputError, shorten, unknown
+from .limits import MAX_NUMBER_BITS
+
+_BLS_Z = -0xD201000000010000
+_BN_U = 4965661367192848881
+MERSENNE_EXPONENTS = (
+    *(2, 3, 5, 7, 13, 17, 19, 31, 61, 89, 107, 127, 521, 607),
+    *(1279, 2203, 2281, 3217, 4253, 4423, 9689, 9941, 11213),
+)
+NAMED_MODULI = {
+    "p192": 2**192 - 2**64 - 1,
+    "p224": 2**224 - 2**96 + 1,
+    "p256": 2**256 - 2**224 + 2**192 + 2**96 - 1,
+    "p384": 2**384 - 2**128 - 2**96 + 2**32 - 1,
+    "p521": 2**521 - 1,
+    "curve25519": 2**255 - 19,
+    "curve448": 2**448 - 2**224 - 1,
+    "secp256k1": 2**256 - 2**32 - 977,
+    "bn254": 36 * _BN_U**4 + 36 * _BN_U**3 + 24 * _BN_U**2 + 6 * _BN_U + 1,
+    "bls12-381": (_BLS_Z - 1) ** 2 * (_BLS_Z**4 - _BLS_Z**2 + 1) // 3 + _BLS_Z,
+    "p434": 2**216 * 3**137 - 1,
+    "p503": 2**250 * 3**159 - 1,
+    "p610": 2**305 * 3**192 - 1,
+    "p751": 2**372 * 3**239 - 1,
+    **{f"m{exponent}": 2**exponent - 1 for exponent in MERSENNE_EXPONENTS},
+}
+
+_LITERAL = r"(?:0x[0-9a-f]+|[0-9]+)"
+_FACTOR = rf"{_LITERAL}(?:\^{_LITERAL})?"
+_FORM = re.compile(rf"[+-]?{_FACTOR}(?:[-+*]{_FACTOR})*")
+_ROUNDED = re.compile(r"[+-]?[0-9]+(?:[.,][0-9]+e[+-]?|e[+-])[0-9]+")
+_MAX_FORM_OPERATORS = 256
+_NAMES = {name.replace("-", ""): value for name, value in NAMED_MODULI.items()}
+
+
+def ceil_div(dividend: int, divisor: int) -> int:
+    return -(-dividend // divisor)
+
+
+def compact(text: str) -> str:
+    """`text` in lower case, without the spaces and underscores that group digits."""
+    return re.sub(r"[\s_]", "", text).lower().replace("**", "^").replace("\N{MINUS SIGN}", "-")
+
+
+def parse_number(text: str) -> int:
+    """The value of `text`. Forms are sums of products of powers; nothing is evaluated as code."""
+    form = compact(text)
+    if (named := _NAMES.get(form.replace("-", ""))) and form[0] != "-":
+        return named
+    if len(form) > MAX_NUMBER_BITS:
+        raise _too_large(text)
+    if not _FORM.fullmatch(form):
+        raise _explain(text, form)
+    if len(re.findall(r"[-+*^]", form)) > _MAX_FORM_OPERATORS:
+        raise InputError(f"{shorten(text)!r} has more than {_MAX_FORM_OPERATORS} operators")
+    total = 0
+    for sign, term in re.findall(r"([+-]?)([^+-]+)", form):
+        product = -1 if sign == "-" else 1
+        for factor in term.split("*"):
+            base, exponent = (_literal(side) for side in (factor + "^1").split("^")[:2])
+            if max(product.bit_length() + (base.bit_length() - 1) * exponent, exponent) > MAX_NUMBER_BITS:
+                raise _too_large(text)
+            product *= base**exponent
+        total += product
+    return total
+
+
+def _literal(digits: str) -> int:
+    # gmpy2, because int() refuses more than 4300 decimal digits.
+    return int(digits, 16) if digits.startswith("0x") else int(gmpy2.mpz(digits, 10))
+
+
+def _too_large(text: str) -> InputError:
+    return InputError(f"{shorten(text)!r} is above the limit of {MAX_NUMBER_BITS} bits for a number")
+
+
+def _explain(text: str, form: str) -> InputError:
+    shown = repr(shorten(text.strip()))
+    if not form:
+        return InputError("a number is missing")
+    if _ROUNDED.fullmatch(form):
+        return InputError(
+            f"{shown} was rounded, probably by a spreadsheet, and its digits are lost; "
+            "format the column as text or write the number in 0x hex"
+        )
+    if re.fullmatch(r"[0-9a-f]+", form):
+        return InputError(f"{shown} is not decimal; if it is hex, write 0x in front")
+    if re.fullmatch(r"[a-z][a-z0-9-]*", form):
+        return unknown("modulus name", text.strip(), NAMED_MODULI)
+    return InputError(f"{shown} is not a whole number in decimal, 0x hex or a form such as 2^255-19")

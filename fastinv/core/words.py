@@ -1,0 +1,24 @@
+"""Values to stream words and back."""
+
+from collections.abc import Sequence
+
+from .design import Design
+from .jobs import Values
+
+
+def operand_words(design: Design, inputs: Values) -> list[int]:
+    values = {**inputs, **design.host_values(inputs["m"])} if design.host_inputs else inputs
+    bits = design.word_bits
+    mask = (1 << bits) - 1
+    return [
+        values[name] >> bits * i & mask for name, count in design.input_words.items() for i in range(count)
+    ]
+
+
+def result_values(design: Design, words: Sequence[int]) -> Values:
+    values, bits, remaining = {}, design.word_bits, iter(words)
+    for name, count in design.output_words.items():
+        value = sum(next(remaining) << bits * i for i in range(count))
+        negative = name in design.job.signed_outputs and value >> bits * count - 1
+        values[name] = value - (1 << bits * count) if negative else value
+    return values

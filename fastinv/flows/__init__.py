@@ -1,0 +1,1 @@
+"""Synthesis and place-and-route tools, and the targets they serve."""

@@ -1,0 +1,136 @@
+"""Running a tool: with a time limit, a log, and no process left behind."""
+
+import os
+import signal
+import subprocess
+import sys
+import threading
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from time import monotonic
+
+import psutil
+
+from .measurement import StageFailure
+
+# Keeps libraries inside the tools to one thread, so that `-j` bounds the load.
+_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "RAYON_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
+
+# Runs a tool and kills its process group when the pipe $0, which only we hold open, closes: also on SIGKILL.
+_GUARD = '(read _ <"/dev/fd/$0"; kill -KILL 0) >/dev/null 2>&1 & exec "$@"'
+
+
+@dataclass
+class Budget:
+    """The time that the tools of one stage may take together, and what they have used."""
+
+    limit: float | None = None
+    started: float = field(default_factory=monotonic)
+    peak_mb: float = 0
+
+    @property
+    def seconds(self) -> float:
+        return monotonic() - self.started
+
+    @property
+    def remaining(self) -> float | None:
+        return None if self.limit is None else max(0, self.limit - self.seconds)
+
+
+_local = threading.local()
+
+
+@contextmanager
+def budget(limit: float | None) -> Iterator[Budget]:
+    """Every tool that this thread runs inside the block shares `limit` seconds."""
+    outer = getattr(_local, "budget", None)
+    _local.budget = Budget(limit)
+    try:
+        yield _local.budget
+    finally:
+        _local.budget = outer
+
+
+def run_tool(
+    command: Sequence[str | Path],
+    folder: Path,
+    *,
+    name: str,
+    log: str = "tool.log",
+    env: Mapping[str, str] | None = None,
+) -> int:
+    """Run `command` in `folder`, append its output to `folder / log`, and return its exit status."""
+    spent: Budget = getattr(_local, "budget", None) or Budget()
+    with (folder / log).open("ab") as output, _lifeline() as (guard, descriptors):
+        process = subprocess.Popen(
+            [*guard, *map(str, command)],
+            cwd=folder,
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=subprocess.STDOUT,
+            env={**os.environ, **_ONE_THREAD, **(env or {})},
+            pass_fds=descriptors,
+            start_new_session=True,
+        )
+        expired = threading.Event()
+
+        def expire() -> None:
+            expired.set()
+            _kill(process.pid)
+
+        alarm = threading.Timer(spent.remaining or 0, expire)
+        alarm.daemon = True
+        if spent.limit is not None:
+            alarm.start()
+        try:
+            spent.peak_mb = max(spent.peak_mb, _wait(process))
+        finally:
+            alarm.cancel()
+            if process.returncode is None:
+                _kill(process.pid)
+                process.wait()
+    if expired.is_set():
+        raise StageFailure("timeout", f"{name} was stopped at the stage's time limit of {spent.limit:g} s")
+    return process.returncode
+
+
+def last_error(log: Path, status: int) -> str:
+    """The line of a failed tool's log that best names the cause."""
+    lines = [line.strip() for line in log.read_text(errors="replace").splitlines() if line.strip()]
+    errors = [line for line in lines if "ERROR" in line or "error:" in line.lower()]
+    if status < 0 and not errors:
+        return f"ended by {signal.Signals(-status).name}"
+    return (errors[:1] or lines[-1:] or [f"exit status {status}, with no output"])[0][:400]
+
+
+@contextmanager
+def _lifeline() -> Iterator[tuple[list[str], tuple[int, ...]]]:
+    if sys.platform == "win32":
+        yield [], ()
+        return
+    read, write = os.pipe()
+    try:
+        yield ["/bin/sh", "-c", _GUARD, str(read)], (read,)
+    finally:
+        os.close(read)
+        os.close(write)
+
+
+def _wait(process: subprocess.Popen[bytes]) -> float:
+    """Wait for the process, and return its peak memory in MB where the system tells it."""
+    if sys.platform == "win32":
+        process.wait()
+        return 0
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    return usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+
+
+def _kill(pid: int) -> None:
+    with suppress(psutil.NoSuchProcess):
+        leader = psutil.Process(pid)
+        for each in [*leader.children(recursive=True), leader]:
+            with suppress(psutil.NoSuchProcess):
+                each.kill()

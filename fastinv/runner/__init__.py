@@ -1,0 +1,1 @@
+"""Sweeps: experiment files, planning, execution and the result store."""

@@ -1,0 +1,1 @@
+"""Simulation, verification and the constant-time proof."""
