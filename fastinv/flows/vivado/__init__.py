@@ -1,0 +1,8 @@
+"""Vivado's out-of-context flow, and parsers of its reports. The flow has not met a real Vivado."""
+
+from .flow import implement, version
+from .parts import part_name
+from .reports import parse
+from .settings import Settings
+
+__all__ = ["Settings", "implement", "parse", "part_name", "version"]

@@ -1,0 +1,71 @@
+"""The files of one Vivado run. They need nothing but Vivado, and hold no path."""
+
+import hashlib
+import re
+from dataclasses import dataclass
+from functools import cache
+
+import jinja2
+
+from fastinv.core.errors import InputError
+
+from .parts import part_name
+from .settings import Settings
+
+SCRIPT = "flow.tcl"
+LOG = "tool.log"
+FINISHED = "finished.txt"  # the script's last act: the job's stamp, and the number of routing runs
+ARGUMENTS = ("-mode", "batch", "-nojournal", "-nolog", "-notrace", "-source", SCRIPT)
+
+
+@dataclass(frozen=True)
+class Job:
+    files: dict[str, str]
+    stamp: str  # digest of the files, which ties reports to what they were made from
+
+
+@dataclass(frozen=True)
+class _Port:
+    direction: str
+    range: str
+    name: str
+
+
+@cache
+def templates() -> jinja2.Environment:
+    loader = jinja2.PackageLoader("fastinv.flows.vivado")
+    return jinja2.Environment(
+        loader=loader, trim_blocks=True, keep_trailing_newline=True, undefined=jinja2.StrictUndefined
+    )
+
+
+def job(verilog: str, part: str, settings: Settings, *, route: bool) -> Job:
+    """The job that measures the module `top` of `verilog`, as Yosys writes it."""
+    context = {
+        "part": part_name(part),
+        "settings": settings,
+        "route": route,
+        "period": f"{settings.period_ns:.3f}",
+        "ports": _data_ports(verilog),
+        "harness": "fastinv_harness",
+        "arguments": ARGUMENTS,
+        "finished": FINISHED,
+    }
+
+    def files(stamp: str) -> dict[str, str]:
+        names = (SCRIPT, "clock.xdc", "harness.v")
+        rendered = {n: templates().get_template(f"{n}.j2").render(context, stamp=stamp) for n in names}
+        return {"design.v": verilog} | rendered
+
+    stamp = hashlib.sha256("\0".join(files("").values()).encode()).hexdigest()
+    return Job(files(stamp), stamp)
+
+
+def _data_ports(verilog: str) -> list[_Port]:
+    top = re.search(r"^\s*module\s+top\s*\(.*?\bendmodule\b", verilog, re.M | re.S)
+    body = re.sub(r"\bfunction\b.*?\bendfunction\b", "", top[0], flags=re.S) if top else ""
+    declaration = r"(?:^|[(,;])\s*(input|output)\s+(?:(?:wire|reg|signed)\s+)*(\[\d+:\d+\]\s*)?(\w+)"
+    ports = [_Port(*found) for found in re.findall(declaration, body, re.M)]
+    if not any(port.name == "clk" for port in ports):
+        raise InputError("the Verilog for Vivado has no module `top` with a port `clk`")
+    return [port for port in ports if port.name != "clk"]
