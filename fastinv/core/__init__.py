@@ -5,6 +5,7 @@ from .errors import FastinvError, InputError, ToolError, Unsupported
 from .hardware import Core
 from .jobs import ELGAMAL_DECRYPT, INVERSE, MOD_EXP, MOD_MUL, MOD_SQUARE, XGCD, Job, Values
 from .numbers import ceil_div
+from .verilog import VerilogDesign
 
 __all__ = [
     "ELGAMAL_DECRYPT",
@@ -24,6 +25,7 @@ __all__ = [
     "ToolError",
     "Unsupported",
     "Values",
+    "VerilogDesign",
     "ceil_div",
     "parameter",
     "part",

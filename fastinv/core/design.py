@@ -134,14 +134,16 @@ class Design(BaseModel):
 
     def timing(self) -> Timing:
         """From the model. Override it with the cycle formula where the model is slow."""
-        rng = random.Random(0)
-        samples = max(16, min(256, _SAMPLE_BITS // self.n)) if self.variable_time else 1
-        runs = [self.model(uniform_inputs(self, rng, NOMINAL_COUNT)) for _ in range(samples)]
+        runs = [self.model(inputs) for inputs in self.timing_inputs(self.variable_time)]
         if not self.variable_time:
             return Timing(runs[0].cycles, runs[0].compute_cycles, runs[0].cycles)
         return Timing(fmean(r.cycles for r in runs), fmean(r.compute_cycles for r in runs), self.max_cycles)
 
     # What follows from the above.
+
+    @property
+    def has_model(self) -> bool:
+        return True
 
     @property
     def modulus(self) -> Literal["any", "prime", "fixed"]:
@@ -168,6 +170,12 @@ class Design(BaseModel):
     def outcome(self, *, compute_cycles: int, error: bool = False, **values: int) -> Outcome:
         """The `Outcome` of a core that loads and unloads a word a cycle."""
         return Outcome(values, error, compute_cycles + self.transfer_cycles, compute_cycles)
+
+    def timing_inputs(self, variable_time: bool) -> list[Values]:
+        """The seeded uniform inputs that the cycle columns rest on."""
+        rng = random.Random(0)
+        samples = max(16, min(256, _SAMPLE_BITS // self.n)) if variable_time else 1
+        return [uniform_inputs(self, rng, NOMINAL_COUNT) for _ in range(samples)]
 
     def checked(self, inputs: Values) -> Values:
         """`inputs`, with a fixed modulus filled in. Raises `InputError` for what the design does not take."""

@@ -27,11 +27,15 @@ class Core(wiring.Component):
     o: stream.Interface
 
     def __init__(self, design: "Design") -> None:
-        operand = {"data": design.word_bits} | ({"count": COUNT_BITS} if design.job.count else {})
-        result = {"data": design.word_bits, "last": 1, "error": 1}
-        super().__init__(
-            {
-                "i": wiring.In(stream.Signature(data.StructLayout(operand))),
-                "o": wiring.Out(stream.Signature(data.StructLayout(result))),
-            }
+        i, o = (
+            stream.Signature(data.StructLayout(fields)) for fields in Core.payload_widths(design).values()
         )
+        super().__init__({"i": wiring.In(i), "o": wiring.Out(o)})
+
+    @staticmethod
+    def payload_widths(design: "Design") -> dict[str, dict[str, int]]:
+        """The width of each payload field of each stream."""
+        return {
+            "i": {"data": design.word_bits} | ({"count": COUNT_BITS} if design.job.count else {}),
+            "o": {"data": design.word_bits, "last": 1, "error": 1},
+        }

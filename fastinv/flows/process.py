@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import sys
+import tempfile
 import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
@@ -53,6 +54,23 @@ def budget(limit: float | None) -> Iterator[Budget]:
         _local.budget = outer
 
 
+def check_time(name: str) -> None:
+    """For work in this process: raise if the stage's time is up."""
+    spent = getattr(_local, "budget", None)
+    if spent and spent.remaining == 0:
+        raise _timeout(name, spent)
+
+
+def _timeout(name: str, spent: Budget) -> StageFailure:
+    return StageFailure("timeout", f"{name} was stopped at the stage's time limit of {spent.limit:g} s")
+
+
+@contextmanager
+def work_folder() -> Iterator[Path]:
+    with tempfile.TemporaryDirectory(prefix="fastinv-", ignore_cleanup_errors=True) as name:
+        yield Path(name)
+
+
 def run_tool(
     command: Sequence[str | Path],
     folder: Path,
@@ -92,7 +110,7 @@ def run_tool(
                 _kill(process.pid)
                 process.wait()
     if expired.is_set():
-        raise StageFailure("timeout", f"{name} was stopped at the stage's time limit of {spent.limit:g} s")
+        raise _timeout(name, spent)
     return process.returncode
 
 

@@ -1,0 +1,99 @@
+"""From a design point to the one RTLIL text that is simulated, proved, synthesized and exported."""
+
+import hashlib
+import re
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import amaranth
+from amaranth.back import rtlil
+from amaranth.hdl import ClockDomain, Elaboratable, Module, Signal
+
+from fastinv.core import Core, Design, FastinvError, InputError, VerilogDesign
+
+from . import yosys
+
+
+class Top(Elaboratable):
+    """A design's hardware behind flat ports, as every tool sees it."""
+
+    def __init__(self, design: Design) -> None:
+        self.core = core = design.hardware()
+        self.domain = ClockDomain("sync")
+        self.inputs = {"i_valid": core.i.valid, "o_ready": core.o.ready}
+        self.outputs = {"i_ready": core.i.ready, "o_valid": core.o.valid}
+        for side, ports, stream in (("i", self.inputs, core.i), ("o", self.outputs, core.o)):
+            for field, width in Core.payload_widths(design)[side].items():
+                ports[f"{side}_{field}"] = port = stream.payload[field]
+                if len(port) != width:
+                    raise InputError(
+                        f"{design.name}: {side}.payload.{field} has {len(port)} bits, not {width}"
+                    )
+        self.ports = {
+            name: Signal(len(port), name=name) for name, port in (self.inputs | self.outputs).items()
+        }
+
+    def elaborate(self, platform: object) -> Module:
+        m = Module()
+        m.domains.sync = self.domain
+        m.submodules.core = self.core
+        m.d.comb += [port.eq(self.ports[name]) for name, port in self.inputs.items()]
+        m.d.comb += [self.ports[name].eq(port) for name, port in self.outputs.items()]
+        return m
+
+
+def elaborate(design: Design) -> str:
+    """Module `top`, with ports `clk rst i_data [i_count] i_valid i_ready o_data o_last o_error o_valid o_ready`.
+
+    The text holds no path, so its hash is the same on every machine.
+    """
+    with blamed_on(design, "hardware"):
+        top = Top(design)
+        text = rtlil.convert(top, ports=[top.domain.clk, top.domain.rst, *top.ports.values()], emit_src=False)
+    sources = verilog_sources(design)
+    return _link(text, sources) if sources else text
+
+
+def digest(content: str | bytes) -> str:
+    return hashlib.sha256(content.encode() if isinstance(content, str) else content).hexdigest()
+
+
+def verilog_sources(design: Design) -> list[Path]:
+    own = design.source_files() if isinstance(design, VerilogDesign) else []
+    return own + [file for inner in design.parts.values() for file in verilog_sources(inner)]
+
+
+@contextmanager
+def blamed_on(design: Design, member: str) -> Iterator[None]:
+    """Turn a crash in a design's own code into one message with its file and line."""
+    try:
+        yield
+    except (FastinvError, OSError):
+        raise
+    except Exception as error:
+        libraries = tuple(str(Path(file).parent) + "/" for file in (amaranth.__file__, Path(__file__).parent))
+        frames = traceback.extract_tb(error.__traceback__)
+        frame = next(
+            (f for f in reversed(frames) if not f.filename.startswith((*libraries, "<"))), frames[-1]
+        )
+        place = f"{Path(frame.filename).name}, line {frame.lineno}"
+        raise FastinvError(f"{design.name}'s {member} failed ({place}): {error!r}") from error
+
+
+def _link(text: str, sources: list[Path]) -> str:
+    files = {}
+    for path in sources:
+        if not re.fullmatch(r"\w[\w.+-]*", name := path.name, re.ASCII):
+            name = f"source{len(files)}{path.suffix}"  # a file name must not be read as Yosys commands
+        try:
+            content = path.read_bytes().removeprefix(b"\xef\xbb\xbf")
+        except OSError as error:
+            raise InputError(f"{path}: {error.strerror}") from None
+        if files.setdefault(name, content) != content:
+            raise InputError(f"two different Verilog sources are named {name}")
+    reads = "".join(
+        f"read_verilog -defer {'-sv' * name.endswith('.sv')} {name}; " for name in files if name.endswith("v")
+    )
+    return yosys.convert(text, f"{reads}{yosys.FLATTEN}; write_rtlil out", files)

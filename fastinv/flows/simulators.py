@@ -1,0 +1,72 @@
+"""Finding Icarus Verilog and Verilator, and installing them from conda-forge without root."""
+
+import asyncio
+import os
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+from filelock import FileLock
+
+from fastinv.core.errors import ToolError, unknown
+from fastinv.core.folders import cache_folder
+
+PROGRAMS = {"icarus": "iverilog", "verilator": "verilator"}
+_OLDEST = {"icarus": (11, 0), "verilator": (5, 36)}  # that cocotb 2 works with
+
+
+def _prefix(simulator: str) -> Path:
+    return cache_folder("tools") / simulator
+
+
+def _search_path(simulator: str) -> str:
+    installed = (_prefix(simulator) / "complete").exists()
+    return os.pathsep.join([str(_prefix(simulator) / "bin")] * installed + [os.environ.get("PATH", "")])
+
+
+def version(simulator: str) -> str | None:
+    """The version of `simulator`, or None if there is none that cocotb can use."""
+    path = _search_path(simulator)
+    if not (program := shutil.which(PROGRAMS[simulator], path=path)):
+        return None
+    flag = "-V" if simulator == "icarus" else "--version"
+    answer = subprocess.run([program, flag], capture_output=True, text=True, env={**os.environ, "PATH": path})
+    found = re.search(r"(\d+)\.(\d+)", answer.stdout)
+    return found[0] if found and (int(found[1]), int(found[2])) >= _OLDEST[simulator] else None
+
+
+def environment(simulator: str) -> dict[str, str]:
+    """Environment variables under which the programs of `simulator` are found by name."""
+    if version(simulator) is None:
+        oldest = "{}.{:03}" if simulator == "verilator" else "{}.{}"
+        raise ToolError(
+            f"{PROGRAMS[simulator]} {oldest.format(*_OLDEST[simulator])} or newer is not installed; "
+            f"run: fastinv tools install {simulator}"
+        )
+    return {"PATH": _search_path(simulator)}
+
+
+def install(simulator: str) -> Path:
+    """Put `simulator` into the user's cache folder, unless it is there, and return that folder."""
+    if simulator not in PROGRAMS:
+        raise unknown("tool", simulator, PROGRAMS)
+    prefix = _prefix(simulator)
+    with FileLock(f"{prefix}.lock"):
+        if not (prefix / "complete").exists():
+            shutil.rmtree(prefix, ignore_errors=True)
+            try:
+                asyncio.run(
+                    _fetch(f"{PROGRAMS[simulator]}>={'.'.join(map(str, _OLDEST[simulator]))}", prefix)
+                )
+            except Exception as error:  # rattler's errors share no base class
+                raise ToolError(f"could not install {simulator} from conda-forge: {error}") from error
+            (prefix / "complete").touch()
+    return prefix
+
+
+async def _fetch(spec: str, prefix: Path) -> None:
+    import rattler
+
+    records = await rattler.solve(["conda-forge"], [spec], virtual_packages=rattler.VirtualPackage.detect())
+    await rattler.install(records, prefix, show_progress=False)

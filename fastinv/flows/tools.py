@@ -1,0 +1,95 @@
+"""Yosys and nextpnr behind one interface, as WebAssembly from pip or as native programs."""
+
+import os
+import shutil
+import subprocess
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from importlib import metadata
+from pathlib import Path
+
+import platformdirs
+from filelock import FileLock
+
+from fastinv.core.errors import ToolError
+
+from .measurement import StageFailure
+from .process import budget, last_error, run_tool, work_folder
+
+
+@dataclass(frozen=True)
+class Tool:
+    name: str  # yosys, nextpnr-ecp5, ...
+    native: bool = False
+
+    @property
+    def version(self) -> str:
+        """The tool's identity, in cache keys and result rows."""
+        return _version(self)
+
+    @property
+    def command(self) -> list[str]:
+        if self.native:
+            if found := shutil.which(self.name):
+                return [found]
+            raise ToolError(
+                f"no native {self.name} is on PATH; install it (the OSS CAD Suite has it), "
+                "or leave out --native to use the WebAssembly build that comes with fastinv"
+            )
+        short = self.name.replace("-", "_")
+        program = f"import sys, yowasp_{short} as tool; sys.exit(tool.run_{short}(sys.argv[1:]))"
+        return [sys.executable, "-P", "-c", program]
+
+    @property
+    def is_warm(self) -> bool:
+        return self.native or self._warm_mark.exists()
+
+    def warm(self, threads: int = 0) -> None:
+        """Have the WebAssembly compiled once. The lock is needed: YoWASP writes its cache in place."""
+        if self.is_warm:
+            return
+        self._warm_mark.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(f"{self._warm_mark}.lock"), budget(None), work_folder() as folder:
+            if not self.is_warm:
+                self._run(["--version"], folder, RAYON_NUM_THREADS=str(threads))
+                self._warm_mark.touch()
+
+    def run(self, arguments: Sequence[str], folder: Path) -> None:
+        """Run in `folder`, with relative paths only: WebAssembly cannot see every absolute one."""
+        self.warm()
+        self._run(arguments, folder)
+
+    def _run(self, arguments: Sequence[str], folder: Path, **env: str) -> None:
+        status = run_tool(
+            [*self.command, *arguments], folder, name=self.name, env={"TMPDIR": str(folder)} | env
+        )
+        if status:
+            raise StageFailure("tool_error", f"{self.name}: {last_error(folder / 'tool.log', status)}")
+
+    @property
+    def _warm_mark(self) -> Path:
+        # Beside what it vouches for, so that clearing YoWASP's cache clears the mark.
+        root = os.environ.get("YOWASP_CACHE_DIR") or platformdirs.user_cache_dir("YoWASP", appauthor=False)
+        name = f"warm-{self.version.split()[-1]}-{_package_version('wasmtime')}"
+        return Path(root, f"yowasp_{self.name.replace('-', '_')}", name)
+
+
+@cache
+def _package_version(package: str) -> str:
+    try:
+        return metadata.version(package)
+    except metadata.PackageNotFoundError:
+        raise ToolError(f"{package} is missing; install it with: pip install {package}") from None
+
+
+@cache
+def _version(tool: Tool) -> str:
+    if not tool.native:
+        return f"yowasp {_package_version(f'yowasp-{tool.name}')}"
+    answer = subprocess.run([*tool.command, "--version"], capture_output=True, text=True, timeout=60)
+    return f"native {(answer.stdout or answer.stderr).strip().splitlines()[0]}"
+
+
+YOSYS = Tool("yosys")

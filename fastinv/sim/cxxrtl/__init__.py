@@ -1,0 +1,47 @@
+"""Compiled simulation: Yosys writes the netlist as C++, and the clock loop runs in C++ too."""
+
+import io
+import shutil
+import struct
+from pathlib import Path
+
+from fastinv.core import ceil_div
+from fastinv.flows.measurement import StageFailure
+from fastinv.flows.process import last_error, run_tool, work_folder
+
+from ..driver import Fault, Script, Trace
+from .build import compiler, executable
+
+__all__ = ["compiler", "simulate"]
+
+_HEADER, _OPERATION, _TRACE = struct.Struct("<3Q"), struct.Struct("<8Q"), struct.Struct("<7Q")
+
+
+def simulate(rtlil: str, script: Script, vcd: Path | None = None) -> list[Trace]:
+    program = executable(rtlil, has_count=script.has_count, waveform=vcd is not None)
+    size = 4 * ceil_div(script.word_bits, 32)
+    with work_folder() as folder:
+        (folder / "script.bin").write_bytes(_encode(script, size))
+        if status := run_tool([program], folder, name="the simulation"):
+            raise StageFailure("tool_error", f"the simulation: {last_error(folder / 'tool.log', status)}")
+        if vcd:
+            shutil.copyfile(folder / "waveform.vcd", vcd)
+        return _decode(io.BytesIO((folder / "traces.bin").read_bytes()), size)
+
+
+def _encode(script: Script, word_size: int) -> bytes:
+    parts = [_HEADER.pack(script.word_bits, script.result_words, len(script.operations))]
+    for op in script.operations:
+        settings = (op.count, op.limit, op.stall_in, op.stall_out, op.eager, op.reset_after, op.traced)
+        parts.append(_OPERATION.pack(len(op.words), *settings))
+        parts += [word.to_bytes(word_size, "little") for word in op.words]
+    return b"".join(parts)
+
+
+def _decode(stream: io.BytesIO, word_size: int) -> list[Trace]:
+    traces = []
+    while record := stream.read(_TRACE.size):
+        first_in, last_in, first_out, last_out, error, fault, count = _TRACE.unpack(record)
+        words = [int.from_bytes(stream.read(word_size), "little") for _ in range(count)]
+        traces.append(Trace(first_in, last_in, first_out, last_out, bool(error), Fault(fault), words))
+    return traces

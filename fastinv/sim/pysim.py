@@ -1,0 +1,38 @@
+"""Amaranth's own simulator: slow, but it needs no compiler."""
+
+from contextlib import nullcontext
+from pathlib import Path
+
+from amaranth.sim import Simulator, SimulatorContext
+
+from fastinv.core import Design, InputError
+from fastinv.flows.netlist import Top, blamed_on, verilog_sources
+from fastinv.flows.process import check_time
+
+from .driver import Driver, Script, Trace, Word
+
+
+def simulate(design: Design, script: Script, vcd: Path | None = None) -> list[Trace]:
+    if verilog_sources(design):
+        raise InputError(f"Amaranth's simulator cannot run the Verilog of {design.name}; use --sim icarus")
+    with blamed_on(design, "hardware"):
+        top = Top(design)
+        simulator = Simulator(top)
+    ports, driver = top.ports | {"rst": top.domain.rst}, Driver(script)
+
+    async def bench(ctx: SimulatorContext) -> None:
+        while not driver.done:
+            check_time("Amaranth's simulator")
+            for name, value in driver.drive()._asdict().items():
+                if name in ports:
+                    ctx.set(ports[name], value)
+            valid = ctx.get(ports["o_valid"])
+            word = Word(*(ctx.get(ports[f"o_{field}"]) for field in Word._fields)) if valid else None
+            driver.sample(ctx.get(ports["i_ready"]), word)
+            await ctx.tick()
+
+    simulator.add_clock(1e-8)
+    simulator.add_testbench(bench)
+    with simulator.write_vcd(str(vcd)) if vcd else nullcontext():
+        simulator.run()
+    return driver.traces

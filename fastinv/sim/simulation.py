@@ -1,0 +1,99 @@
+"""Running a script on a design's hardware, in the simulator of the user's choice."""
+
+import logging
+import pickle
+import sys
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+
+from fastinv.core import Design, InputError, Outcome, Values, VerilogDesign
+from fastinv.core.errors import unknown
+from fastinv.core.words import operand_words, result_values
+from fastinv.flows import simulators, yosys
+from fastinv.flows.measurement import StageFailure
+from fastinv.flows.netlist import blamed_on, elaborate
+from fastinv.flows.process import check_time, last_error, run_tool, work_folder
+
+from . import cxxrtl
+from .driver import Operation, Script, Trace
+
+SIMULATORS = ("cxxrtl", "amaranth", "icarus", "verilator")
+
+
+def choose_simulator(name: str | None) -> str:
+    if name is None:
+        return "cxxrtl" if cxxrtl.compiler() else _fall_back()
+    if name.lower() not in SIMULATORS:
+        raise unknown("simulator", name, SIMULATORS)
+    return name.lower()
+
+
+@cache
+def _fall_back() -> str:
+    logging.getLogger("fastinv").warning(
+        "No C++ compiler was found, so Amaranth's simulator runs in place of CXXRTL: expect about 3,000 cycles "
+        "a second, not 1,000,000, and fewer cases in hardware. `apt install g++` or the like fixes that."
+    )
+    return "amaranth"
+
+
+@dataclass
+class Bench:
+    """A design point in one simulator."""
+
+    design: Design
+    simulator: str
+
+    @cached_property
+    def rtlil(self) -> str:
+        return elaborate(self.design)
+
+    def predict(self, inputs: Values) -> Outcome | None:
+        check_time("the model")
+        with blamed_on(self.design, "model"):
+            return self.design.model(inputs) if self.design.has_model else None
+
+    def operation(self, inputs: Values, predicted: Outcome | None) -> Operation:
+        """The unstalled operation on `inputs`. Its limit leaves room for stalls."""
+        design = self.design
+        if predicted:
+            limit = 4 * predicted.cycles + 64 * design.transfer_cycles + 1000
+        else:
+            assert isinstance(design, VerilogDesign)
+            limit = design.timeout_cycles
+        return Operation(operand_words(design, inputs), inputs.get(design.job.count or "", 0), limit)
+
+    def outcome(self, trace: Trace) -> Outcome:
+        values = result_values(self.design, trace.words)
+        cycles, compute_cycles = trace.last_out - trace.first_in + 1, trace.first_out - trace.last_in - 1
+        return Outcome(values, trace.error, cycles, compute_cycles)
+
+    def simulate(self, operations: list[Operation], vcd: Path | None = None) -> list[Trace]:
+        """A trace per operation, up to and including the first that breaks the protocol."""
+        design = self.design
+        script = Script(
+            design.word_bits, sum(design.output_words.values()), bool(design.job.count), operations
+        )
+        if self.simulator == "cxxrtl":
+            return cxxrtl.simulate(self.rtlil, script, vcd)
+        if self.simulator == "amaranth":
+            from . import pysim
+
+            return pysim.simulate(design, script, vcd)
+        if vcd:
+            raise InputError("a waveform needs the simulator cxxrtl or amaranth")
+        return self._under_cocotb(script)
+
+    def _under_cocotb(self, script: Script) -> list[Trace]:
+        env = simulators.environment(self.simulator) | {"PYTEST_CURRENT_TEST": ""}
+        with work_folder() as folder:
+            (folder / "top.v").write_text(yosys.to_verilog(self.rtlil), encoding="utf-8")
+            (folder / "script.pickle").write_bytes(pickle.dumps(script))
+            command = [sys.executable, "-m", "fastinv.sim.cocotb_bench", self.simulator]
+            status = run_tool(command, folder, name=self.simulator, env=env)
+            if not (folder / "traces.pickle").exists():
+                raise StageFailure(
+                    "tool_error", f"{self.simulator}: {last_error(folder / 'tool.log', status)}"
+                )
+            return list(pickle.loads((folder / "traces.pickle").read_bytes()))
