@@ -1,0 +1,119 @@
+"""Figures of fronts, and their files. Matplotlib is imported only when there is something to draw."""
+
+import hashlib
+import json
+from importlib.metadata import version
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from fastinv.core.errors import FastinvError, InputError
+
+from .frames import Row, check_numeric, result_rows
+from .fronts import Group, groups
+from .naming import slug
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+MOST_PANELS = 24
+# No dates, so that the same rows give the same bytes.
+_METADATA: dict[str, dict[str, Any]] = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
+_SAVING = {"svg.hashsalt": "fastinv", "pdf.fonttype": 42}  # publishers refuse Type 3 fonts
+_DRAWN = ("design", "origin", "job", "params", "options", "sound", "constant_time", "modulus", "scale_bits")
+_DRAWN_FIGURES = ("current", "tools", "area", "cycles", "time_us", "seeds", "fmax_min_mhz", "fmax_max_mhz")
+
+
+def plot(
+    df: pd.DataFrame,
+    x: str | None = None,
+    y: str | None = None,
+    *,
+    job: str | None = None,
+    published: bool | pd.DataFrame = False,
+    unsound: bool = False,
+) -> "Figure":
+    """A panel for each front of `df`, with the points that it beats behind it.
+
+    The axes are area and time, or area and cycles without an Fmax; `x` and `y` choose other columns.
+    `published` adds the papers' own figures for the same job and width, or the rows of a DataFrame.
+    """
+    from .panel import Panel, compose
+
+    contests = groups(df, job=job, unsound=unsound)
+    check_numeric(df, [name for name in (x, y) if name])
+    overlay = published_rows(published)
+    panels = [Panel(group, x, y, published_beside(group, overlay)) for group in contests]
+    if not (panels := [panel for panel in panels if panel.points]):
+        raise nothing_to_plot(x or "area", y or "cycles")
+    if len(panels) > MOST_PANELS:
+        raise InputError(
+            f"{len(panels)} fronts are too many for one figure; select a job, width or target, "
+            "or write a file for each with save_figures"
+        )
+    return compose(panels)
+
+
+def save_figures(
+    df: pd.DataFrame, folder: str | PathLike[str], *, published: bool | pd.DataFrame = False
+) -> list[Path]:
+    """Write a PNG, an SVG and a PDF of each front. A file that already shows the same rows is kept."""
+    overlay = published_rows(published)
+    paths = []
+    for group in groups(df):
+        name = slug(f"{group.job}-n{group.n}-{group.target}-{group.timing_source or 'synth'}")
+        files = [Path(folder) / f"{name}.{suffix}" for suffix in _METADATA]
+        beside = published_beside(group, overlay)
+        stamp = _stamp(group, beside)
+        try:
+            if not all(file.is_file() and stamp.encode() in file.read_bytes() for file in files):
+                _write(group, beside, files, stamp)
+        except OSError as error:
+            raise InputError(f"{error.filename or folder}: cannot write figures: {error.strerror}") from None
+        paths += files
+    return paths
+
+
+def nothing_to_plot(*columns: str) -> FastinvError:
+    return FastinvError(f"nothing to plot: no sound row with status ok has {' and '.join(columns)}")
+
+
+def published_rows(published: bool | pd.DataFrame) -> list[Row]:
+    if isinstance(published, pd.DataFrame):
+        return result_rows(published)
+    if not published:
+        return []
+    from fastinv import papers
+
+    return result_rows(papers.published())
+
+
+def published_beside(group: Group, published: list[Row]) -> list[Row]:
+    jobs = (group.job, "xgcd") if group.job == "inverse" else (group.job,)
+    return [row for row in published if row["job"] in jobs and row["n"] == group.n]
+
+
+def _stamp(group: Group, published: list[Row]) -> str:
+    """A digest of all that a figure depends on, which its files carry in their metadata."""
+    rows = [[row.get(name) for name in _DRAWN + _DRAWN_FIGURES] for row in group.points]
+    digest = hashlib.sha256(json.dumps([group.title, rows, published, version("matplotlib")]).encode())
+    for module in ("figures", "panel", "placement", "drawing", "styles", "naming", "fronts"):
+        digest.update(Path(__file__).with_name(f"{module}.py").read_bytes())
+    return f"fastinv {digest.hexdigest()[:24]}"
+
+
+def _write(group: Group, published: list[Row], files: list[Path], stamp: str) -> None:
+    from matplotlib import style
+
+    from .panel import Panel, compose
+
+    files[0].parent.mkdir(parents=True, exist_ok=True)
+    with style.context(["default", _SAVING]):
+        figure = compose([Panel(group, None, None, published)])
+        for file, (suffix, metadata) in zip(files, _METADATA.items(), strict=True):
+            # Renamed when whole, since a cut-off file may already hold the stamp.
+            partial = file.with_name(f".{file.name}.partial")
+            figure.savefig(partial, format=suffix, dpi=200, metadata=metadata | {"Creator": stamp})
+            partial.replace(file)

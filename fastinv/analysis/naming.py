@@ -1,0 +1,140 @@
+"""The words for points, columns and numbers that tables, figures and the page share."""
+
+import json
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from fastinv.core.design import NOMINAL_COUNT, arguments
+from fastinv.core.numbers import NAMED_MODULI
+
+from .frames import Row
+from .fronts import split
+
+TIMES = "\N{MULTIPLICATION SIGN}"
+# Each way in which a point is not like for like, by the name that `recommend` takes in `allow`.
+CAVEATS = {
+    "xgcd": "XGCD core",
+    "variable-time": "variable time",
+    "scaled": "scaled result",
+    "prime": "prime modulus",
+    "fixed": "fixed modulus",
+    "unsound": "unsound",
+    "superseded": "superseded",
+}
+_AXES = {
+    "area": "Area (LUT equivalents)",
+    "time_us": "Time (µs)",
+    "atp": f"Area {TIMES} time (LUT·µs)",
+    "area_cycles": f"Area {TIMES} cycles (LUT·cycles)",
+    "cycles": "Latency (clock cycles)",
+    "max_cycles": "Worst-case latency (clock cycles)",
+    "compute_cycles": "Latency without transfers (clock cycles)",
+    "fmax_mhz": "Fmax (MHz)",
+    "n": "Operand width n (bits)",
+    "luts": "LUTs",
+    "ffs": "Flip-flops",
+    "dsps": "DSP blocks",
+    "brams": "Block RAMs",
+    "slices": "Slices",
+}
+_MODULUS_NAMES = {hex(value): name for name, value in reversed(NAMED_MODULI.items()) if value > 2**32}
+
+
+def caveats(point: Row, job: str | None = None) -> list[str]:
+    """The keys of `CAVEATS` that apply to a point on the front of `job`."""
+    applies = {
+        "xgcd": job not in (None, point["job"]),
+        "variable-time": point["constant_time"] is False,
+        "scaled": bool(point["scale_bits"]),
+        "prime": point["modulus"] == "prime",
+        "fixed": point["modulus"] == "fixed",
+        "unsound": point["sound"] is False,
+        "superseded": point["current"] is False,
+    }
+    return [name for name in CAVEATS if applies[name]]
+
+
+def marks(point: Row, job: str | None = None) -> str:
+    return ", ".join(CAVEATS[name] for name in caveats(point, job))
+
+
+def settings(point: Row) -> dict[str, str]:
+    """Parameters and tool options as short text."""
+    both = point["params"] | (point["options"] or {})
+    return {name: _setting(value) for name, value in both.items() if value is not None}
+
+
+def spell(values: dict[str, str]) -> str:
+    return " ".join(f"{name}={value}" for name, value in values.items())
+
+
+def short_names(points: list[Row], without: str | None = None) -> dict[int, str]:
+    """By `id` of point: its design and the settings that tell it from that design's other points."""
+    names = {}
+    for design, members in split(points, lambda point: point["design"]).items():
+        every = [{k: v for k, v in settings(point).items() if k != without} for point in members]
+        varying = {k for own in every for k in own if len({other.get(k) for other in every}) > 1}
+        for point, own in zip(members, every, strict=True):
+            shown = own if not varying and len(own) <= 2 else {k: own[k] for k in own if k in varying}
+            names[id(point)] = printable(f"{design} {spell(shown)}".strip())
+    return names
+
+
+def export_command(point: Row) -> str:
+    words = arguments(point["reference"] or point["design"], point["n"], point["params"])
+    return f"fastinv export {words} --out {slug(point['design'])}_{point['n']}"
+
+
+def slug(text: str) -> str:
+    """`text` as part of a file name."""
+    return re.sub(r"[^A-Za-z0-9_-]+", "-", text).strip("-")[:80] or "design"
+
+
+def printable(text: object) -> str:
+    """`text` on one line, with nothing in it that a terminal would obey."""
+    return "".join(char if char.isprintable() else " " for char in str(text))
+
+
+def axis_label(column: str, job: str | None = None) -> str:
+    label = _AXES.get(column, printable(column))
+    if job == "mod_square" and column in ("time_us", "cycles"):
+        return label.replace(" (", f" of {NOMINAL_COUNT:,} squarings (")
+    return label
+
+
+def tool_names(points: Iterable[Row]) -> str:
+    """The synthesis and routing tools behind these points."""
+    versions = {(name, str(version)) for point in points for name, version in (point["tools"] or {}).items()}
+    return printable(", ".join(f"{name} {version}" for name, version in sorted(versions)))
+
+
+def seed_note(points: Iterable[Row]) -> str:
+    counts = sorted({point["seeds"] for point in points if point["fmax_mhz"] and point.get("seeds")})
+    if counts in ([], [1]):
+        return "one seed" if counts else ""
+    return f"median of {counts[0] if len(counts) == 1 else f'{counts[0]} to {counts[-1]}'} seeds"
+
+
+def number(value: float) -> str:
+    """Whole numbers in full, others to at least three digits."""
+    if value == int(value) or abs(value) >= 1000:
+        return f"{value:,.0f}"
+    return f"{value:.1f}" if abs(value) >= 10 else f"{value:.3g}"
+
+
+def brief(value: float) -> str:
+    """Three digits and an SI prefix, as in 12.5k."""
+    value = float(f"{value:.3g}")
+    for size, prefix in ((1e12, "T"), (1e9, "G"), (1e6, "M"), (1e3, "k")):
+        if abs(value) >= size:
+            return f"{value / size:g}{prefix}"
+    return f"{value:g}"
+
+
+def _setting(value: Any) -> str:
+    if not isinstance(value, str):
+        return json.dumps(value)
+    if re.fullmatch(r"0x[0-9a-f]{9,}", value):
+        return _MODULUS_NAMES.get(value) or (value if len(value) <= 18 else f"{value[:8]}...{value[-6:]}")
+    return value

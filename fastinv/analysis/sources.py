@@ -1,0 +1,71 @@
+"""Reading results: from a sweep's folder, a JSON file, or the package itself."""
+
+import json
+from os import PathLike
+from pathlib import Path
+
+import pandas as pd
+
+from fastinv.core.errors import FastinvError, InputError, unknown
+from fastinv.core.folders import shipped
+
+from .frames import Row, Weighting, frame, identity, result_rows
+
+Source = str | PathLike[str] | pd.DataFrame | None
+JSON_NAME = "results.json"
+
+
+def load(
+    source: Source = None, *, experiment: str | None = None, history: bool = False, weights: Weighting = None
+) -> pd.DataFrame:
+    """The rows of a results folder, of a `results.json` or its folder, or else those shipped with fastinv.
+
+    `experiment` keeps the rows of one experiment, and `history` adds those that a later run replaced.
+    """
+    if isinstance(source, pd.DataFrame):
+        if experiment is not None:
+            raise InputError("a DataFrame does not record experiments; select one when you load the folder")
+        return frame(result_rows(source), weights)
+    rows = _shipped(experiment) if source is None else _read(Path(source).expanduser(), experiment, history)
+    return frame([row for row in rows if history or row.get("current") is not False], weights)
+
+
+def _read(path: Path, experiment: str | None, history: bool) -> list[Row]:
+    if not path.exists():
+        raise InputError(f"{path}: no such file or folder")
+    file = path / JSON_NAME if path.is_dir() else path
+    if not file.exists() or any(path.glob("*.sqlite")):
+        from fastinv.runner.store import read_rows
+
+        return read_rows(path, experiment=experiment, history=history)
+    if experiment is not None:
+        raise InputError(f"{file} does not record experiments; only a sweep's own folder does")
+    return _read_json(file)
+
+
+def _read_json(file: Path) -> list[Row]:
+    try:
+        rows = json.loads(file.read_bytes())
+    except OSError as error:
+        raise InputError(f"{file}: {error.strerror}") from None
+    except ValueError as error:
+        raise InputError(f"{file} is not JSON: {error}") from None
+    if not isinstance(rows, list):
+        raise InputError(f"{file} must hold a list of rows, as `fastinv results --format json` prints")
+    try:
+        return result_rows(frame(rows))
+    except InputError as error:
+        raise InputError(f"{file}: {error}") from None
+
+
+def _shipped(experiment: str | None) -> list[Row]:
+    files = {file.parent.name: file for file in sorted(shipped("reports").glob(f"*/{JSON_NAME}"))}
+    if not files:
+        raise FastinvError("this installation ships no results; name the --out folder of a sweep")
+    if experiment is not None:
+        if experiment not in files:
+            raise unknown("shipped experiment", experiment, files)
+        return _read_json(files[experiment])
+    # Reports share points, and a row that came twice would count twice in a median.
+    rows = [row for file in files.values() for row in _read_json(file)]
+    return list({(identity(r), r["netlist_hash"], r["seed"], r["stage"]): r for r in rows}.values())

@@ -1,0 +1,195 @@
+"""A DataFrame as text: for a terminal, a spreadsheet, a program, Markdown or LaTeX."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from fastinv.core.errors import unknown
+from fastinv.runner.columns import COLUMNS
+
+from .frames import DERIVED, Row, column_of, records
+from .fronts import Group, split
+from .naming import marks, number, printable, seed_note, settings, spell
+
+_FIGURES = {
+    "cycles": "cycles",
+    "luts": "LUTs",
+    "ffs": "FFs",
+    "dsps": "DSPs",
+    "brams": "BRAMs",
+    "area": "area",
+    "fmax_mhz": "MHz",
+    "time_us": "time (us)",
+    "atp": "area x us",
+}
+_LATEX = {char: f"\\{char}" for char in "&%$#_{}"} | {
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "[": "{[}",  # after a line break, LaTeX would read [ and * as its arguments
+    "*": "{*}",
+}
+
+
+@dataclass(frozen=True)
+class Section:
+    """One table for people. Each row maps headings to values; a column without any is left out."""
+
+    title: str
+    rows: list[Row]
+
+    def render(self, escape: Callable[[str], str] = str) -> tuple[list[list[str]], list[bool]]:
+        """Lines of cells, the headings first, and for each column whether it holds numbers."""
+        names = [name for name in self.rows[0] if any(row[name] not in (None, "") for row in self.rows)]
+        numeric = [all(type(row[name]) in (int, float, type(None)) for row in self.rows) for name in names]
+        lines = [names] + [
+            [_cell(row[name], right) for name, right in zip(names, numeric, strict=True)] for row in self.rows
+        ]
+        return [[escape(printable(cell)) for cell in line] for line in lines], numeric
+
+
+def table(df: pd.DataFrame, format: str = "table") -> str:
+    """`df` as `table`, `markdown` or `latex` for people, or with every column as `csv` or `json`."""
+    for_people = {"table": as_text, "markdown": _markdown, "latex": _latex}
+    for_programs = {"csv": _csv, "json": _json}
+    if format in for_programs:
+        return for_programs[format](df)
+    if format not in for_people:
+        raise unknown("format", format, [*for_people, *for_programs])
+    return "\n\n".join(map(for_people[format], _sections(df))) or "No rows."
+
+
+def summary(point: Row, job: str | None = None) -> Row:
+    """The cells of one result."""
+    cells = {"design": point["design"], "parameters": spell(settings(point))}
+    cells |= {heading: point[name] for name, heading in _FIGURES.items()}
+    untimed = point["area"] and point["cycles"] and not point["timing_source"]
+    cells["area x cycles"] = point["area"] * point["cycles"] if untimed else None
+    return cells | {"notes": "; ".join(filter(None, [marks(point, job), point["reason"]]))}
+
+
+def as_text(section: Section) -> str:
+    lines, numeric = section.render()
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    lines.insert(1, ["-" * min(width, 40) for width in widths])
+    aligned = [
+        "  ".join(
+            cell.rjust(width) if right else cell.ljust(width)
+            for cell, width, right in zip(line, widths, numeric, strict=True)
+        ).rstrip()
+        for line in lines
+    ]
+    return "\n".join(filter(None, [printable(section.title), *aligned]))
+
+
+def _sections(df: pd.DataFrame) -> list[Section]:
+    rows = records(df)
+    if not all(name in df for name in COLUMNS):
+        return [Section("", rows)] if rows else []
+    if all(row.get("fronts") for row in rows):
+        return _front_sections(rows)
+    sections = []
+    for (job, n, target), members in sorted(split(rows, lambda r: (r["job"], r["n"], r["target"])).items()):
+        cells = [
+            _with_outcome(row, seeds=len({row["seed"] for row in members} - {None}) > 1) for row in members
+        ]
+        if any(row["timing_source"] for row in members):
+            cells = [row | {"area x cycles": None} for row in cells]
+        sections.append(Section(f"{job}, n = {n}, {target}", cells))
+    return sections
+
+
+def _with_outcome(row: Row, seeds: bool) -> Row:
+    cells = summary(row)
+    head = {name: cells.pop(name) for name in ("design", "parameters")}
+    stage = row["timing_source"] if row["timing_source"] in ("estimated", "published") else row["stage"]
+    return head | {"seed": row["seed"] if seeds else None, "stage": stage, "status": row["status"]} | cells
+
+
+def _front_sections(rows: list[Row]) -> list[Section]:
+    places = [row | {"job": job, "point": row} for row in rows for job in row["fronts"]]
+    parts = split(places, lambda p: (p["job"], p["n"], p["target"], p["timing_source"] or ""))
+    sections = []
+    for (job, n, target, timing), members in sorted(parts.items()):
+        points = sorted((member["point"] for member in members), key=lambda point: point["area"])
+        title = ", ".join(
+            filter(None, [Group(job, n, target, timing or None, points).title, seed_note(points)])
+        )
+        sections.append(Section(f"Front: {title}", [summary(point, job) for point in points]))
+    return sections
+
+
+def _cell(value: Any, numeric: bool) -> str:
+    if value is None:
+        return "-" if numeric else ""
+    return number(value) if type(value) in (int, float) else _flat(value)
+
+
+def _flat(value: Any) -> str:
+    return json.dumps(value, default=str) if isinstance(value, bool | list | tuple | dict) else str(value)
+
+
+def _markdown(section: Section) -> str:
+    def escape(text: str) -> str:
+        # An underscore inside a word is not emphasis, and design names are full of them.
+        text = re.sub(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", text)
+        return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+
+    lines, numeric = section.render(escape)
+    lines.insert(1, ["---:" if right else "---" for right in numeric])
+    title = f"**{escape(printable(section.title))}**\n\n" if section.title else ""
+    return title + "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+
+def _latex(section: Section) -> str:
+    def escape(text: str) -> str:
+        return "".join(_LATEX.get(char, char) for char in text)
+
+    lines, numeric = section.render(escape)
+    head, *body = (" & ".join(line) + r" \\" for line in lines)
+    title = rf"\multicolumn{{{len(numeric)}}}{{l}}{{{escape(printable(section.title))}}} \\"
+    begin = rf"\begin{{tabular}}{{{''.join('r' if right else 'l' for right in numeric)}}}"
+    rule = r"\hline"
+    return "\n".join([begin, *[title] * bool(section.title), rule, head, rule, *body, rule, r"\end{tabular}"])
+
+
+def _csv(df: pd.DataFrame) -> str:
+    out = io.StringIO()
+    lines = [list(df.columns), *(row.values() for row in records(df))]
+    csv.writer(out, lineterminator="\n").writerows([map(_spreadsheet_cell, line) for line in lines])
+    return out.getvalue().removesuffix("\n")
+
+
+def _spreadsheet_cell(value: Any) -> Any:
+    if type(value) is int and abs(value) >= 10**15:
+        value = hex(value)  # a spreadsheet keeps 15 digits
+    if value is None or type(value) in (int, float):
+        return _whole(value)
+    text = printable(_flat(value))
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+
+def _json(df: pd.DataFrame) -> str:
+    rows = records(df)
+    names = [str(name) for name in df.columns]
+    if all(name in df for name in COLUMNS):
+        # Parameters stay in `params`. A column left empty by a filter was another design's parameter.
+        parameters = {column_of(name) for row in rows for name in row["params"]}
+        extra = {name for name in names if name not in parameters and df[name].notna().any()}
+        names = [name for name in names if name in COLUMNS or name in DERIVED or name in extra]
+    lines = [json.dumps({name: _whole(row[name]) for name in names}, default=str) for row in rows]
+    return "[\n" + ",\n".join(lines) + "\n]" if lines else "[]"
+
+
+def _whole(value: Any) -> Any:
+    """One mean in a column makes floats of all its counts."""
+    return int(value) if isinstance(value, float) and value.is_integer() else value
