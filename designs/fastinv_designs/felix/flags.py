@@ -1,0 +1,34 @@
+"""The flags that travel through the pipes beside each word."""
+
+from typing import TYPE_CHECKING, Any
+
+from amaranth import Module, Signal
+from amaranth.lib import data
+
+if TYPE_CHECKING:
+    from .design import Felix
+
+
+def flags_layout(design: "Felix") -> data.StructLayout:
+    return data.StructLayout(
+        {
+            # Of the word:
+            "valid": 1,  # its result is to be written
+            "first": 1,
+            "final": 1,
+            "address": range(design.words),
+            # Of the whole pass:
+            "sub": 1,
+            "target": 1,  # the row that takes the result: (a, u, m) or (b, y, n)
+            "numshift": range(design.max_shift + 1),
+            "load": 1,  # the pass gives the row its initial value
+            "watch": 1,  # a zero from PipeAB means that the algorithm has converged
+        }
+    )
+
+
+def delayed(m: Module, value: Any, name: str) -> Any:
+    """`value` one cycle later. No pipe needs a reset: stale words stay ahead of those that overwrite them."""
+    register = Signal(value.shape(), name=name, reset_less=True)
+    m.d.sync += register.eq(value)
+    return register
