@@ -47,7 +47,8 @@ class Lookahead(wiring.Component):
             with m.If(flags.valid & (flags.target == row)):
                 with m.If(flags.first):
                     m.d.sync += lsb.eq(self.word)
-                m.d.sync += signs[row].eq(self.word[-1])  # the final word comes last
+                with m.If(flags.final):
+                    m.d.sync += signs[row].eq(self.word[-1])
         # At the end a or b is zero, so the sign of their sum is known before it is computed.
         m.d.comb += self.negative.eq(signs.any())
 
