@@ -41,7 +41,9 @@ def executable(rtlil: str, *, has_count: bool, waveform: bool) -> Path:
         switches = {"HAS_COUNT": has_count, "ONE_EVAL": one_eval, "WAVEFORM": waveform}
         header, driver = _prebuilt()
         defines = [f"-D{name}={int(value)}" for name, value in switches.items()]
-        _compile(folder, *defines, "-I.", "-include", header, _HERE / "adapter.cc", driver)
+        # An array of multipliers needs few cycles but minutes of optimising: plain calls build 10x faster.
+        plain = ["-O0", "-D__always_inline__=__unused__"] if source.count("mul_uu<") > 100 else []
+        _compile(folder, *defines, *plain, "-I.", "-include", header, _HERE / "adapter.cc", driver)
 
     return _cached(f"{key}.exe", build)
 
