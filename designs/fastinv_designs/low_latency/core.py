@@ -1,0 +1,95 @@
+"""Streams and sequencing. A counter alone drives both handshakes."""
+
+from amaranth import Cat, Const, Module, Mux, Signal, Value, signed
+
+from fastinv.core import Core, Design, ceil_div
+
+from .cofactors import Commands, cofactors
+from .plan import Plan
+from .remainders import Decisions, remainders
+from .unrolled import Track, Unrolled
+
+
+class LowLatencyCore(Core):
+    """Takes m and x as one word each. The first divstep starts in the cycle after x."""
+
+    def __init__(self, design: Design, plan: Plan) -> None:
+        super().__init__(design)
+        self._plan, self._fixed_modulus = plan, design.built_in_modulus
+
+    def elaborate(self, platform: object) -> Module:
+        m, plan = Module(), self._plan
+        loading = Signal(init=1)
+        modulus = self._load(m, loading)
+
+        # Registers take their start values in every cycle of loading, so `i.valid` has no wide fan-out.
+        steps = Unrolled(m, plan.unroll, clear=loading)
+        clock = _Clock(steps, first=plan.steps // plan.unroll, last=plan.compute_cycles - 1)
+        decisions = remainders(steps, plan, modulus, self.i.payload.data, clock.from_step(plan.steps))
+        commands = _commands(steps, plan, decisions, clock)
+        result = cofactors(steps, plan, modulus, commands, settled=clock.from_cycle(plan.sign_cycle))
+
+        m.d.comb += [
+            self.o.payload.data.eq(result),
+            self.o.payload.last.eq(1),
+            self.o.payload.error.eq(decisions.error),
+        ]
+        m.d.sync += self.o.valid.eq(clock.from_cycle(plan.compute_cycles - 1) & ~loading)
+        with m.If(self.o.valid & self.o.ready):
+            m.d.sync += [self.o.valid.eq(0), loading.eq(1)]
+        return m
+
+    def _load(self, m: Module, loading: Signal) -> Value:
+        """Ends `loading` when x arrives, and returns the modulus."""
+        m.d.comb += self.i.ready.eq(loading)
+        if self._fixed_modulus:
+            with m.If(self.i.valid & loading):
+                m.d.sync += loading.eq(0)
+            return Const(self._fixed_modulus, self._plan.n)
+
+        modulus, wants_modulus = Signal(self._plan.n, reset_less=True), Signal(init=1)
+        with m.If(wants_modulus):
+            m.d.sync += modulus.eq(self.i.payload.data)
+        with m.If(self.i.valid & loading):
+            m.d.sync += [wants_modulus.eq(0), loading.eq(wants_modulus)]
+        with m.If(self.o.valid & self.o.ready):
+            m.d.sync += wants_modulus.eq(1)
+        return modulus
+
+
+class _Clock:
+    """Flags for the cycles `first` to `last` after loading. Each rises in its cycle and stays high."""
+
+    def __init__(self, steps: Unrolled, first: int, last: int) -> None:
+        self._first, self._unroll = first, steps.unroll
+        self._flags = flags = Signal(last - first + 1, name="reached", reset_less=True)
+        countdown = Signal(signed(first.bit_length() + 1), reset_less=True)
+        steps.m.d.sync += [
+            countdown.eq(Mux(steps.clear, first - 2, countdown - 1)),
+            flags.eq(Mux(steps.clear, 0, Cat(flags[0] | countdown[-1], flags))),
+        ]
+
+    def from_cycle(self, cycle: int) -> Value:
+        return self._flags[cycle - self._first]
+
+    def from_step(self, time: int) -> Track:
+        return [self.from_cycle(ceil_div(time - step, self._unroll)) for step in range(self._unroll)]
+
+    def at_step(self, time: int) -> Track:
+        cycle, step = divmod(time, self._unroll)
+        now = self.from_cycle(cycle) & ~self.from_cycle(cycle + 1)
+        return [now if each == step else Const(0) for each in range(self._unroll)]
+
+
+def _commands(steps: Unrolled, plan: Plan, found: Decisions, clock: _Clock) -> Commands:
+    """The divsteps; then e += d * sign(f) and the halvings; then d = e, which the adder shows from there on."""
+    finished, gather = clock.from_step(plan.steps), clock.at_step(plan.steps)
+    show, move = clock.from_step(plan.last_step), clock.at_step(plan.last_step)
+    return Commands(
+        add=steps.each("add", lambda odd, end, a, b: odd & ~end | a | b, found.odd, finished, gather, show),
+        negate=steps.each(
+            "negate", lambda pos, now, sign: pos | now & sign, found.positive, gather, found.f_negative
+        ),
+        swap=steps.each("swap", lambda odd, pos, now: odd & pos | now, found.odd, found.positive, move),
+        downwards=clock.at_step(plan.last_step - 1),
+    )

@@ -1,0 +1,98 @@
+"""Numbers cut into limbs, each of which runs one step behind the limb below it.
+
+A carry then has a whole step to reach the next limb, and so has a decision. The bit that a halving moves
+down from limb j+1 is made in the very step in which limb j needs it, as the top bit of its addition.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import accumulate, count
+
+from amaranth import Cat, Const, Signal, Value
+
+from .unrolled import Track, Unrolled
+
+HEAD_BITS = 3  # the lowest limb feeds the decisions, so it is short and adds in plain gates
+
+
+@dataclass(frozen=True)
+class Limbs:
+    widths: tuple[int, ...]
+
+    @classmethod
+    def holding(cls, bits: int, *, seed_bits: int, q: int) -> "Limbs":
+        """The fewest bits, in limbs of q, for a signed value of `bits` and an unsigned `seed`."""
+        for total in count(bits):
+            whole, rest = divmod(total - HEAD_BITS, q)
+            widths = (HEAD_BITS, *[q] * whole, *[rest] * (rest > 0))
+            if total - len(widths) >= seed_bits and widths[-1] >= 2:
+                break
+        return cls(widths)
+
+    def __len__(self) -> int:
+        return len(self.widths)
+
+    def split(self, value: Value) -> list[Value]:
+        return _cut(value, self.widths)
+
+    def seed(self, value: Value) -> list[Value]:
+        """Limb j of value * 2^j, less the top bits, which the limbs above will hand down.
+
+        Limb j starts j plain halvings early, so all limbs can be loaded in the same cycle.
+        """
+        return _cut(value, [width - 1 for width in self.widths])
+
+    def wires(self, steps: Unrolled, name: str) -> list[Track]:
+        return [steps.wires(f"{name}{j}", width) for j, width in enumerate(self.widths)]
+
+
+def previous(
+    steps: Unrolled, name: str, number: Sequence[Track], start: Sequence[Value] | None = None
+) -> list[Track]:
+    return [steps.previous(f"{name}{j}", limb, start[j] if start else 0) for j, limb in enumerate(number)]
+
+
+def halved(steps: Unrolled, name: str, total: Sequence[Track]) -> list[Track]:
+    """The signed `total` of the previous step, without its lowest bit."""
+    limbs = []
+    for j, limb in enumerate(total):
+        kept = steps.previous(f"{name}{j}", [value[1:] for value in limb])
+        tops = [value[0] for value in total[j + 1]] if j + 1 < len(total) else [value[-1] for value in kept]
+        limbs.append([Cat(low, top) for low, top in zip(kept, tops, strict=True)])
+    return limbs
+
+
+def add(
+    steps: Unrolled, name: str, total: Sequence[Track], a: Sequence[Track], b: Sequence[Track], carry: Track
+) -> None:
+    """Drive total = a + b + carry, modulo its width."""
+    m = steps.m
+    carries = [steps.wires(f"{name}_carry_out{j}") for j in range(len(total))]
+    for step in range(steps.unroll):
+        head = _ripple(a[0][step], b[0][step], carry[step])
+        m.d.comb += Cat(total[0][step], carries[0][step]).eq(head)
+
+    # The limbs that do the same addition in the same cycle lie on a diagonal, and share one carry chain.
+    for j in range(1, len(total)):
+        carry_in = steps.previous(f"{name}_carry{j}", carries[j - 1])
+        for step in range(steps.unroll if j == 1 else 1):
+            cells = list(zip(range(j, len(total)), range(step, steps.unroll), strict=False))
+            x, y, out = (Cat(number[limb][at] for limb, at in cells) for number in (a, b, total))
+            chain = Signal(len(out) + 1, name=f"{name}_chain{j}_step{step}")
+            m.d.comb += chain.eq(x + y + carry_in[step])
+            # The lowest bit goes on to another addition, and a gate is quicker than entering the chain.
+            lowest = x[0] ^ y[0] ^ carry_in[step]
+            m.d.comb += Cat(out, carries[cells[-1][0]][cells[-1][1]]).eq(Cat(lowest, chain[1:]))
+
+
+def _ripple(a: Value, b: Value, carry: Value) -> Value:
+    bits = []
+    for x, y in zip(a, b, strict=True):
+        bits.append(x ^ y ^ carry)
+        carry = x & y | carry & (x ^ y)
+    return Cat(*bits, carry)
+
+
+def _cut(value: Value, widths: Sequence[int]) -> list[Value]:
+    padded = Cat(value, Const(0, sum(widths)))
+    return [padded[end - width : end] for width, end in zip(widths, accumulate(widths), strict=True)]

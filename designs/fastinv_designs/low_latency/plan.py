@@ -1,0 +1,46 @@
+"""Widths and times that model and hardware share. Time counts steps, `unroll` to a cycle."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from .limbs import Limbs
+
+
+@dataclass(frozen=True)
+class Plan:
+    n: int
+    steps: int
+    unroll: int
+    q: int
+
+    @property
+    def halvings(self) -> int:
+        """Enough to shrink |e +- d| <= 2 * 2^halvings + steps * m to below m/2 + 1, for any m >= 3."""
+        return (6 * self.steps).bit_length()
+
+    @property
+    def last_step(self) -> int:
+        """The step after the halvings, which moves the result from e to d."""
+        return self.steps + self.halvings
+
+    @cached_property
+    def remainder_limbs(self) -> Limbs:
+        """|f|, |g| < 2^n."""
+        return Limbs.holding(self.n + 1, seed_bits=self.n, q=self.q)
+
+    @cached_property
+    def cofactor_limbs(self) -> Limbs:
+        """A step adds at most m/2 to max(|d|, |e|), which starts at 2^halvings."""
+        bound = (1 << self.halvings) + ((self.steps + 1) << self.n - 1)
+        return Limbs.holding(bound.bit_length() + 1, seed_bits=self.halvings + 2, q=self.q)
+
+    @property
+    def sign_cycle(self) -> int:
+        """The first cycle in which a register holds the top limb of the final d."""
+        command_delay = self.unroll + 1
+        return (command_delay + self.last_step + len(self.cofactor_limbs)) // self.unroll + 1
+
+    @property
+    def compute_cycles(self) -> int:
+        """The sign returns to the lowest limb, and the addition of m climbs to the top."""
+        return self.sign_cycle + 2 + (len(self.cofactor_limbs) - 1) // self.unroll

@@ -1,0 +1,41 @@
+"""Logic written for one step, and built several times a cycle."""
+
+from collections.abc import Callable, Sequence
+
+from amaranth import Module, Mux, Signal, Value
+from amaranth.hdl import ValueLike
+
+Track = Sequence[Value]  # what one variable is in each step of a cycle, earliest first
+
+
+class Unrolled:
+    """Builds tracks of `unroll` steps. While `clear` is high, every register takes its start value."""
+
+    def __init__(self, m: Module, unroll: int, clear: Value) -> None:
+        self.m, self.unroll, self.clear = m, unroll, clear
+
+    def wires(self, name: str, width: int = 1) -> Track:
+        """A track that is driven later, to close a loop."""
+        return [Signal(width, name=f"{name}_step{step}") for step in range(self.unroll)]
+
+    def drive(self, track: Track, logic: Callable[..., ValueLike], *inputs: Track) -> Track:
+        for wire, *values in zip(track, *inputs, strict=True):
+            self.m.d.comb += wire.eq(logic(*values))
+        return track
+
+    def each(self, name: str, logic: Callable[..., ValueLike], *inputs: Track, width: int = 1) -> Track:
+        """A new track that is `logic(*inputs)` in each step."""
+        return self.drive(self.wires(name, width), logic, *inputs)
+
+    def previous(self, name: str, track: Track, start: ValueLike = 0) -> Track:
+        """`track` one step earlier: a register in the first step of a cycle, a wire in the others."""
+        register = Signal(len(track[-1]), name=name, reset_less=True)
+        self.m.d.sync += register.eq(Mux(self.clear, start, track[-1]))
+        return [register, *track[:-1]]
+
+    def delays(self, name: str, track: Track, count: int) -> list[Track]:
+        """`track` delayed by 0, 1, ... count-1 steps."""
+        tracks = [track]
+        for steps in range(1, count):
+            tracks.append(self.previous(f"{name}_{steps}", tracks[-1]))
+        return tracks
