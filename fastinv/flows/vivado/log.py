@@ -14,7 +14,7 @@ CAUSES = {
     "placer_failed": ("Place 30-99",),
 }
 _GENERIC = ("Common 17-69", "Common 17-39", "Place 30-99")
-_CONGESTION = re.compile(r"congest|unrouted|not (completely |legally )?rout|overlap|unroutable", re.I)
+_CONGESTION = ("Route 35-1", "Route 35-2", "Route 35-3", "Route 35-4", "Route 35-7", "Constraints 18-1000")
 _LICENCE = re.compile(r"valid licen[cs]e was not found", re.I)
 _MESSAGE = re.compile(r"^[^#\n]{0,60}?\b(ERROR|WARNING): +(?:\[(\w+ [\w-]+)\] *)?(.*)", re.M)
 _STEP = r"\w+_design|write_bitstream|write_device_image"
@@ -71,7 +71,7 @@ def failure(text: str) -> Failure | None:
                 return Failure(cause, str(specific[0] if message.id in _GENERIC else message), False)
     if message := next((each for each in errors if _LICENCE.search(each.text)), None):
         return Failure("licence_missing", str(message), False)
-    congestion = all(each.id.startswith("Route ") and _CONGESTION.search(each.text) for each in specific)
+    congestion = all(each.id in _CONGESTION for each in specific)
     return Failure("other", str(specific[0]), congestion)
 
 

@@ -24,8 +24,9 @@ def parse(file: str | Path) -> dict[str, Any]:
     """The figures of a utilization, timing summary or route status report, or the failure in a log."""
     try:
         text = read(Path(file))
+        is_report = "\n| Tool Version" in text[:1000] and text.lstrip().startswith(("Copyright", "---"))
         for mark, parser in _KINDS.items():
-            if re.search(mark, text, re.M):
+            if re.search(mark, text, re.M) and not (is_report and parser is log.parse):
                 return asdict(parser(text))
         raise InputError(
             "not a Vivado log, nor the output of report_utilization, report_timing_summary or "

@@ -29,5 +29,5 @@ def parse(text: str) -> RouteStatus:
     # Vivado leaves out the rows under a total that count no net.
     routable, errors = rows["routable nets"], rows["nets with routing errors"]
     routed, unrouted = rows.get("fully routed nets", 0), rows.get("unrouted nets", 0)
-    unplaced = rows.get("nets with no placed pins", 0)
+    unplaced = not routable and rows.get("nets with no placed pins")  # before placement nothing is routable
     return RouteStatus(routable, routed, unrouted, errors, routed == routable and not errors and not unplaced)

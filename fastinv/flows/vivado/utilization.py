@@ -11,7 +11,7 @@ Row = dict[str, str]  # cells by the title of their column
 
 _TABLE = re.compile(r"^(?: *[+|].*\n?)+", re.M)
 _RULE = re.compile(r"\+[-+]+\+")
-_HEADING = re.compile(r"^(\d+\.\d* +\S.*?) *$", re.M)
+_HEADING = re.compile(r"^\d+\.\d* +(\S.*?) *$", re.M)
 
 # The labels of each figure: in the rows of a flat report, or the columns of a hierarchical one.
 _LABELS = {
@@ -93,16 +93,8 @@ def _count(label: str, cell: str) -> float:
 
 def _rows(text: str) -> list[Row]:
     """The rows of all tables, once it is clear that none is missing."""
-    sections = _HEADING.findall(text)
     if "Table of Contents" in text:
-        if missing := [each for each in sections if sections.count(each) < 2]:
-            raise cut_off(f"section '{missing[0]}' is missing")
-        if (
-            sections
-            and "+-" not in (rest := text.rpartition(sections[-1])[2])
-            and not rest.endswith("\n\n\n")
-        ):
-            raise cut_off(f"section '{sections[-1]}' is empty")
+        _check_last_section(text)
     rows = []
     for table in _TABLE.findall(text):
         lines = [line.strip() for line in table.splitlines()]
@@ -116,6 +108,16 @@ def _rows(text: str) -> list[Row]:
             raise cut_off("a table has no end")
         rows += [dict(zip(titles, cells, strict=False)) for cells in body]
     return rows
+
+
+def _check_last_section(text: str) -> None:
+    contents, _, body = text.partition("Table of Contents")[2].partition("\n\n")
+    titles = _HEADING.findall(contents)
+    if not titles or titles[-1] not in _HEADING.findall(body):
+        raise cut_off("its last section is missing")
+    rest = body.rpartition(titles[-1])[2]
+    if "+-" not in rest and not rest.endswith("\n\n\n"):
+        raise cut_off(f"section '{titles[-1]}' is empty")
 
 
 def _cells(line: str) -> list[str]:

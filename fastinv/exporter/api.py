@@ -1,0 +1,73 @@
+"""The steps of an export."""
+
+import json
+import logging
+import re
+from pathlib import Path
+from typing import Any
+
+from fastinv.core import Design, FastinvError, InputError, registry
+from fastinv.core.errors import shorten, unknown
+from fastinv.files.generated import GeneratedFolder
+from fastinv.flows import yosys
+from fastinv.sim.simulation import Bench, choose_simulator
+from fastinv.sim.verification import check
+
+from .buses import BUSES, ports
+from .manifest import describe
+from .rendering import file_names, identifier, render
+from .vectors import simulated_vectors
+
+MANIFEST = "manifest.json"
+VECTORS = "vectors.json"
+# Two underscores are kept for the modules inside, so that no two exports share a name.
+_MODULE = re.compile(r"[A-Za-z](?:_?[A-Za-z0-9]){0,63}")
+
+
+def export(
+    design: str | Design, /, out: str | Path, *, bus: str = "stream", module: str | None = None, **params: Any
+) -> dict[str, Any]:
+    """Verify a point, write it to the folder `out`, and return its manifest.
+
+    `bus` is "stream" (the core's own ports), "axis" (AXI4-Stream) or "axil" (AXI4-Lite, with a C driver).
+    Nothing is written if verification fails, or if a file that fastinv did not write would be lost.
+    """
+    point = registry.design(design, **params)
+    if (bus := str(bus).strip().lower()) not in BUSES:
+        raise unknown("bus", bus, BUSES)
+    module = f"{identifier(point.name)}_{point.n}" if module is None else module
+    _check_name(module, point, bus)
+    folder = GeneratedFolder(Path(out), MANIFEST)
+    if (earlier := folder.manifest.get("module", module)) != module:
+        raise InputError(
+            f"{out} holds the export of module {shorten(earlier)}; give each core its own folder"
+        )
+    folder.check_free([*file_names(module, bus), VECTORS])
+
+    bench = Bench(point, choose_simulator(None))
+    verilog = yosys.to_verilog(bench.rtlil, module)
+    if f"module \\{module} " in verilog:  # Yosys escapes a keyword
+        raise InputError(f"the module name {module!r} is a keyword of Verilog or SystemVerilog")
+    verdict = check(bench)
+    if not (verdict.ok if point.sound else verdict.matches_model):
+        raise FastinvError(f"nothing was exported, because verification failed\n{verdict}")
+    if not point.sound:
+        logging.getLogger("fastinv").warning(
+            "%s is UNSOUND: it is as a paper printed it, and not a whole, correct solution.", point
+        )
+
+    manifest = describe(bench, verdict, module, bus)
+    vectors = simulated_vectors(bench)
+    files = render(point, manifest, verilog, vectors)
+    files[VECTORS] = json.dumps({"scale_bits": point.scale_bits, "cases": vectors}, indent=1) + "\n"
+    return folder.write(files, manifest)
+
+
+def _check_name(module: str, point: Design, bus: str) -> None:
+    if not _MODULE.fullmatch(module):
+        raise InputError(
+            f"the module name {shorten(module)!r} must start with a letter, and have at most 64 letters and "
+            "digits, with single underscores between them"
+        )
+    if any(port.name == module for port in ports(point, bus)):
+        raise InputError(f"the module name {module!r} is also the name of one of its ports")

@@ -1,0 +1,95 @@
+"""The facts about an exported core, as plain values. Every other file is written from them."""
+
+import inspect
+from dataclasses import asdict
+from importlib.metadata import version
+from typing import Any
+
+from fastinv.core import Design
+from fastinv.core.limits import COUNT_BITS
+from fastinv.flows.netlist import blamed_on, digest
+from fastinv.flows.tools import YOSYS
+from fastinv.sim.constant_time import prove_netlist
+from fastinv.sim.simulation import Bench
+from fastinv.sim.verification import Verdict
+
+from .buses import ports, registers
+
+# What a job computes, and when it raises `error`. {up} and {down} take the design's scale.
+_JOBS = {
+    "inverse": ("inverse = x^-1{up} mod m", "gcd(x, m) != 1"),
+    "xgcd": ("gcd = gcd(a, b) = a * ba + b * bb", "a and b are both even"),
+    "mod_mul": ("product = a * b{down} mod m", None),
+    "mod_square": ("result = x after t rounds of x = x * x{down} mod m", None),
+    "mod_exp": ("result = x^e mod m", None),
+    "elgamal_decrypt": ("message = c2 / c1^key mod m", "gcd(c1, m) != 1"),
+}
+
+
+def describe(bench: Bench, verdict: Verdict, module: str, bus: str) -> dict[str, Any]:
+    design, scale = bench.design, bench.design.scale_bits
+    function, error_when = _JOBS.get(design.job.name, (design.job.name, None))
+    with blamed_on(design, "model"):
+        timing = asdict(design.timing()) if design.has_model else {}
+    return {
+        "module": module,
+        "bus": bus,
+        "sound": design.sound,
+        "design": design.name,
+        "origin": design.origin,
+        "job": design.job.name,
+        "n": design.n,
+        "params": design.params,
+        "command": f"fastinv export {design} --bus {bus} --module {module} --out {module}",
+        "function": function.format(up=f" * 2^{scale}" * (scale > 0), down=f" * 2^-{scale}" * (scale > 0)),
+        "error_when": error_when,
+        "preconditions": _preconditions(design),
+        "scale_bits": scale,
+        "modulus": design.modulus,
+        "fixed_modulus": hex(design.built_in_modulus) if design.built_in_modulus else None,
+        "host_inputs": list(design.host_inputs),
+        "constant_time": prove_netlist(bench.rtlil).holds,
+        **{key: timing.get(key) for key in ("cycles", "compute_cycles", "max_cycles")},
+        "word_bits": design.word_bits,
+        "word_order": "least significant first",
+        "count": design.job.count,
+        "inputs": [
+            {"name": name, "bits": design.host_inputs.get(name, design.n), "words": words, "signed": False}
+            for name, words in design.input_words.items()
+        ],
+        "outputs": [
+            {"name": name, "bits": design.n + 3 * signed, "words": words, "signed": signed}
+            for name, words in design.output_words.items()
+            for signed in [name in design.job.signed_outputs]
+        ],
+        "ports": [port._asdict() for port in ports(design, bus)],
+        "registers": [register._asdict() for register in registers(design) if bus == "axil"],
+        "netlist_hash": digest(bench.rtlil),
+        "verification": {
+            "simulator": verdict.simulator,
+            "cases": verdict.cases,
+            "simulated_cases": verdict.simulated_cases,
+            "differences_from_gmpy2": len(verdict.failures),
+        },
+        "tools": {"fastinv": version("fastinv"), "amaranth": version("amaranth"), "yosys": YOSYS.version},
+    }
+
+
+def host_notes(design: Design) -> str:
+    """What the design's own docstrings say of its host inputs."""
+    members = [name for name in ("host_inputs", "host_values") if design.host_inputs]
+    own = [inspect.getattr_static(type(design), name) for name in members]
+    return " ".join(" ".join(each.__doc__.split()) for each in own if each.__doc__)
+
+
+def _preconditions(design: Design) -> list[str]:
+    job, rules = design.job, []
+    if design.built_in_modulus:
+        rules.append("m is fixed at build time, and is not sent")
+    elif "m" in job.operands:
+        rules.append(f"m is {'an odd prime' if design.needs_prime else 'odd'}, and 3 <= m < 2^{design.n}")
+    for name in job.operands:
+        if name != "m":
+            rules.append(f"0 <= {name} < {'m' if name in job.residues else f'2^{design.n}'}")
+    rules += [f"0 <= {job.count} < 2^{COUNT_BITS}"] if job.count else []
+    return rules + [f"{name} = host_values(m)[{name!r}]" for name in design.host_inputs]

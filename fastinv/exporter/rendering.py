@@ -1,0 +1,79 @@
+"""The text files of an export."""
+
+import re
+from functools import cache
+from typing import Any
+
+import jinja2
+
+from fastinv.core import Design, ceil_div
+
+from .buses import BUSES, ports
+from .manifest import host_notes
+
+
+def identifier(text: str) -> str:
+    """`text` as a name that Verilog, C and Python accept."""
+    name = "_".join(re.findall(r"[a-z0-9]+", text.lower()))[:48].rstrip("_")
+    return name if name[:1].isalpha() else f"core_{name}".rstrip("_")
+
+
+def file_names(module: str, bus: str) -> dict[str, str]:
+    """The template of each file."""
+    names = {f"{module}.v": "module.v", f"{module}.core": "fusesoc.core", f"test_{module}.py": "bench.py"}
+    driver = {f"{module}.h": "driver.h", f"{module}.c": "driver.c"} if bus == "axil" else {}
+    return names | driver | {"datasheet.md": "datasheet.md"}
+
+
+def render(
+    design: Design, manifest: dict[str, Any], verilog: str, vectors: list[dict[str, Any]]
+) -> dict[str, str]:
+    module, bus = manifest["module"], manifest["bus"]
+    core = module if bus == "stream" else f"{module}__core"
+    hosts = {name: f"host{index}_{identifier(name)}" for index, name in enumerate(design.host_inputs)}
+    if len({identifier(name) for name in hosts}) == len(hosts):
+        hosts = {name: f"host_{identifier(name)}" for name in hosts}
+    context = manifest | {
+        "point": str(design),
+        "bus_name": BUSES[bus],
+        "core": core,
+        "core_ports": ports(design, "stream"),
+        "core_verilog": verilog.replace(f"module {module}(", f"module {core}(", 1),
+        "beats": ceil_div(design.word_bits, 32),
+        "c_name": lambda name: hosts.get(name, name),
+        "residues": design.job.residues,
+        "host_notes": host_notes(design),
+        "vectors": vectors,
+    }
+    templates = file_names(module, bus)
+    return {
+        name: _environment().get_template(f"{each}.j2").render(context) for name, each in templates.items()
+    }
+
+
+def _comment(text: object) -> str:
+    """A user's text on one line, which cannot end a comment, start a macro or continue a line."""
+    return re.sub(r"[^\w =.,:;+^'()<>!-]", "_", str(text), flags=re.ASCII)
+
+
+def _code(text: object) -> str:
+    """A user's text as a Markdown code span."""
+    line = " ".join(str(text).split())
+    fence = "`" * (1 + max(map(len, re.findall("`+", line)), default=0))
+    return f"{fence} {line} {fence}" if "`" in line else f"`{line}`"
+
+
+def _c_limbs(value: str, bits: int) -> str:
+    return ", ".join(f"{int(value, 16) >> low & 0xFFFFFFFF:#010x}u" for low in range(0, bits, 32))
+
+
+@cache
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("fastinv.exporter"),
+        trim_blocks=True,
+        keep_trailing_newline=True,
+        undefined=jinja2.StrictUndefined,
+    )
+    environment.filters |= {"comment": _comment, "code": _code, "c_limbs": _c_limbs, "ceil_div": ceil_div}
+    return environment
