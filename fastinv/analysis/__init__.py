@@ -1,9 +1,27 @@
 """From result rows to answers: DataFrames, fronts, figures, tables and recommendations."""
 
+from .comparison import compare
 from .figures import plot, save_figures
 from .frames import frame
 from .fronts import front, medians, within
+from .page import report
+from .recommendation import recommend
 from .sources import load
 from .tables import table
+from .trends import plot_resources, plot_scaling
 
-__all__ = ["frame", "front", "load", "medians", "plot", "save_figures", "table", "within"]
+__all__ = [
+    "compare",
+    "frame",
+    "front",
+    "load",
+    "medians",
+    "plot",
+    "plot_resources",
+    "plot_scaling",
+    "recommend",
+    "report",
+    "save_figures",
+    "table",
+    "within",
+]

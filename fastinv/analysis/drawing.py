@@ -107,6 +107,7 @@ def marker(series: Series, size: float = 7) -> dict[str, Any]:
         "fillstyle": "full" if series.fill == "none" else series.fill,
         "color": series.colour,
         "linestyle": "none",
+        "snap": False,  # the two halves of a marker would snap to different pixels
     }
 
 

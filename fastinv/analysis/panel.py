@@ -86,7 +86,7 @@ class Panel:
         ax.set_title(title, fontsize=10, color=INK, loc="left", y=1.0, **PLAIN)
         for side, name, scale in zip("xy", self.by, self.scales, strict=True):
             scale.apply(ax, side, axis_label(name, self.group.job))
-        for _, ends in self._cost_lines():
+        for ends in self.rulers:
             _line(ax, ends, zorder=1, **_COST_LINE)
         _line(ax, self._staircase(), zorder=2, **_FRONT_LINE)
         self._draw_points(ax)
@@ -173,10 +173,13 @@ class Panel:
         self.labels: list[tuple[str, Spot, str]] = [
             (text, spot, INK) for text, spot in zip(attempt, spots, strict=True) if spot
         ]
+        self.rulers = []
         for multiple, ends in self._cost_lines():
             text = f"{brief(multiple)}{TIMES}"
             if spot := sheet.along(dotted(ends), extent(text, FONT)):
                 self.labels.append((text, spot, FAINT))
+            if spot or multiple == 1:
+                self.rulers.append(ends)
         return [] if attempt is texts else [f"{i}: {text}" for i, text in zip(numbers, texts, strict=True)]
 
     def _published_series(self) -> list[Series]:

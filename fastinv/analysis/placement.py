@@ -47,7 +47,7 @@ class Sheet:
             boxes = _boxes(ends + facing, half)
             costs = distance + 25 * _hits(boxes, self._lines).any(axis=1)
             if distance == _NEAR:  # with no leader, a label beside two markers could mean either
-                costs = costs + 14 * (_hits(_boxes(ends + facing, half + 4), self._markers).sum(axis=1) > 1)
+                costs = costs + 14 * (_hits(_boxes(ends + facing, half + 9), self._markers).sum(axis=1) > 1)
             for index in np.flatnonzero(self._free(boxes)):
                 cost, path = float(costs[index]), None
                 if distance > _NEAR:

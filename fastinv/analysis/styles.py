@@ -46,7 +46,7 @@ class Series:
     points: list[Row]
 
 
-def series(points: list[Row], job: str) -> list[Series]:
+def series(points: list[Row], job: str | None = None) -> list[Series]:
     """A series for each design and set of caveats: users' first, then fastinv's, then the papers'."""
     spare_shapes = cycle(_SPARE_SHAPES)
     spare_colours = {origin: cycle(colours) for origin, colours in _SPARE_COLOURS.items()}
