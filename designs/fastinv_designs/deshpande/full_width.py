@@ -104,7 +104,7 @@ class FullWidthCore(Core):
             m.d.sync += r.eq(total)
         with m.If(age[0] & during(Stage.SCALE)):
             m.d.sync += r.eq(0)
-        with m.If(during(Stage.LOAD_X)):
+        with m.If(during(Stage.START)):  # a whole pass, which also flushes the shifter
             m.d.sync += [v.eq(0), r.eq(1)]
 
         if design.finish:

@@ -128,10 +128,11 @@ class DeshpandeFull(Deshpande):
 
     @property
     def _computation(self) -> Schedule:
-        passes = {Stage.DIVSTEP: Passes(self.steps, self.add_cycles + 2)}
+        step = self.add_cycles + 2
+        passes = {Stage.START: Passes(1, step), Stage.DIVSTEP: Passes(self.steps, step)}
         if self.finish:
             return passes | self._finishing(self.gcd_add_cycles + 2, self.shifter_latency + 3)
-        return passes | {Stage.SCALE: Passes(1, self.add_cycles + 2)}
+        return passes | {Stage.SCALE: Passes(1, step)}
 
     def hardware(self) -> Core:
         return FullWidthCore(self)

@@ -1,0 +1,158 @@
+import csv
+import json
+import random
+from math import gcd
+
+import gmpy2
+import pytest
+
+import fastinv
+from fastinv.core.hard_inputs.divsteps import slow_pairs
+from fastinv_designs.deshpande import DeshpandeFull, DeshpandeSeq
+from fastinv_designs.deshpande.model import bare_inverse, remove_scale, step_bound
+
+PAPER_WIDTHS = (255, 434, 1279, 2048)
+ARCHS = (16, 32, 64, 128, 256)
+PADDED_ROWS = {(128, 255), (64, 2048), (32, 2048), (16, 2048)}
+
+
+def assert_verified(design, **options):
+    """A bare core is held to its model alone, and must not pass for an inverter."""
+    verdict = fastinv.verify(design, **options)
+    assert verdict.matches_model, str(verdict)
+    assert verdict.ok == design.sound == design.finish, str(verdict)
+
+
+def v_out(design, outcome):
+    bits = design.output_words["inverse"] * design.word_bits
+    value = outcome.values["inverse"]
+    return value - (value >> bits - 1 << bits)
+
+
+def counterexamples(shared):
+    cases = json.loads((shared / "vectors/paper_counterexamples.json").read_text())["deshpande"]
+    return [(case["width"], int(case["f"], 16), int(case["g"], 16), case) for case in cases]
+
+
+@pytest.mark.parametrize(
+    "design",
+    [
+        DeshpandeSeq(n=61, arch=16),  # words do not divide n
+        DeshpandeSeq(n=64, arch=64),  # they do, so only the sign flip-flops hold bit n
+        DeshpandeSeq(n=20, arch=64, finish=False),
+        DeshpandeFull(n=33, add_cycles=1),
+        DeshpandeFull(n=20, add_cycles=7, finish=False),
+    ],
+    ids=str,
+)
+def test_small_points(design):
+    assert_verified(design)
+
+
+def test_finishing_needs_no_final_subtraction():
+    steps = step_bound(7)
+    for m in range(3, 128, 2):
+        for x in range(m):
+            scaled, invertible = bare_inverse(m, x, steps)
+            assert -(2 ** (steps - 1)) < scaled <= 2 ** (steps - 1)
+            assert invertible == (gcd(m, x) == 1)
+            assert not invertible or remove_scale(scaled, m, steps - 1) == gmpy2.invert(x, m)
+
+
+def test_step_counts_are_those_of_table_1():
+    assert [DeshpandeSeq(n=n).steps + 1 for n in PAPER_WIDTHS] == [739, 1255, 3690, 5907]
+
+
+def test_bare_cycles_are_those_of_table_4(shared):
+    with (shared / "published/deshpande_table4.csv").open() as file:
+        rows = list(csv.DictReader(file))
+    assert len(rows) == 20
+    for row in rows:
+        arch, n = int(row["architecture_bits"]), int(row["input_width_bits"])
+        published = 1000 * float(row["time_us"]) / float(row["period_ns"])
+        timing = DeshpandeSeq(n=n, arch=arch, finish=False).timing()
+        if (arch, n) in PADDED_ROWS:
+            assert timing.cycles <= published
+        else:
+            assert timing.compute_cycles == pytest.approx(published, rel=0.01)
+
+
+@pytest.mark.parametrize("paper", [DeshpandeSeq, DeshpandeFull])
+def test_a_tenth_fewer_steps_fail_on_the_default_cases(paper):
+    class Short(paper):
+        @property
+        def steps(self):
+            return super().steps * 9 // 10
+
+    verdict = fastinv.verify(Short(n=256))
+    assert verdict.matches_model, "hardware and model share the fault"
+    failed = {(failure.inputs["m"], failure.inputs["x"]) for failure in verdict.failures}
+    assert failed and failed <= set(slow_pairs(256))
+
+
+@pytest.mark.parametrize("name", ["deshpande_seq", "deshpande_full"])
+def test_a1_an_input_without_an_inverse_is_flagged(name):
+    for m, x, printed in [(7, 0, 0), (9, 3, 1)]:
+        steps = step_bound(m.bit_length())
+        assert bare_inverse(m, x, steps)[0] * pow(2, 1 - steps, m) % m == printed
+    runs = fastinv.run(name, n=8, inputs=[{"m": 7, "x": 0}, {"m": 9, "x": 3}, {"m": 9, "x": 2}])
+    assert [run.error for run in runs] == [True, True, False]
+
+
+@pytest.mark.parametrize(
+    "design",
+    [DeshpandeSeq(n=20, arch=64, finish=False), DeshpandeFull(n=20, add_cycles=7, finish=False)],
+    ids=str,
+)
+def test_a2_the_bare_core_returns_a_wide_signed_multiple(design):
+    rng, m = random.Random(0), 2**20 - 3
+    inputs = [{"m": 3, "x": 1}] + [{"m": m, "x": rng.randrange(1, m)} for _ in range(8)]
+    results = [v_out(design, run) for run in fastinv.run(design, inputs=inputs)]
+    assert results[0] == 2 ** (design.steps - 1)
+    assert min(results) < -m and max(results[1:]) > m
+    for case, result in zip(inputs, results, strict=True):
+        assert result * pow(2, 1 - design.steps, case["m"]) % case["m"] == pow(case["x"], -1, case["m"])
+
+
+@pytest.mark.parametrize("name", ["deshpande_seq", "deshpande_full"])
+def test_a3_short_operands_take_as_long_as_full_ones(name):
+    assert step_bound(2) < step_bound(8), "the printed count would give away the operands' length"
+    short, full = fastinv.run(name, n=8, inputs=[{"m": 3, "x": 2}, {"m": 251, "x": 200}])
+    assert (short.fault, full.fault, short.cycles) == (None, None, full.cycles)
+
+
+def test_model_on_the_counterexamples(shared):
+    for width, m, x, case in counterexamples(shared):
+        scaled, invertible = bare_inverse(m, x, step_bound(width))
+        assert invertible == (case["expected"] is not None)
+        assert not invertible or remove_scale(scaled, m, step_bound(width) - 1) == int(case["expected"], 16)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["deshpande_seq", "deshpande_full"])
+def test_hardware_on_the_counterexamples(shared, name):
+    for width, m, x, case in counterexamples(shared):
+        (run,) = fastinv.run(name, n=max(width, 8), inputs={"m": m, "x": x})
+        assert run.fault is None
+        assert (None if run.error else hex(run.values["inverse"])) == case["expected"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("n", PAPER_WIDTHS)
+@pytest.mark.parametrize("arch", ARCHS)
+@pytest.mark.parametrize("finish", [True, False])
+def test_sequential_at_paper_sizes(n, arch, finish):
+    assert_verified(DeshpandeSeq(n=n, arch=arch, finish=finish))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("n", PAPER_WIDTHS)
+@pytest.mark.parametrize("finish", [True, False])
+def test_full_width_at_paper_sizes(n, finish):
+    assert_verified(DeshpandeFull(n=n, finish=finish))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["deshpande_seq", "deshpande_full"])
+def test_constant_time_at_2048_bits(name):
+    assert fastinv.prove_constant_time(fastinv.design(name, n=2048)).holds
