@@ -15,7 +15,7 @@ from fastinv.core.errors import ToolError
 from fastinv.core.folders import cache_folder
 from fastinv.flows import yosys
 from fastinv.flows.measurement import StageFailure
-from fastinv.flows.netlist import digest
+from fastinv.core.hashing import digest
 from fastinv.flows.process import last_error, run_tool, work_folder
 from fastinv.flows.tools import YOSYS
 
@@ -42,7 +42,8 @@ def executable(rtlil: str, *, has_count: bool, waveform: bool) -> Path:
         header, driver = _prebuilt()
         defines = [f"-D{name}={int(value)}" for name, value in switches.items()]
         # An array of multipliers needs few cycles but minutes of optimising: plain calls build 10x faster.
-        plain = ["-O0", "-D__always_inline__=__unused__"] if source.count("mul_uu<") > 100 else []
+        array = source.count("mul_uu<") > 100
+        plain = ["-O0", "-fno-exceptions", "-D__always_inline__=__unused__"] if array else []
         _compile(folder, *defines, *plain, "-I.", "-include", header, _HERE / "adapter.cc", driver)
 
     return _cached(f"{key}.exe", build)
