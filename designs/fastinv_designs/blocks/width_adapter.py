@@ -95,7 +95,7 @@ def operand_widths(design: Design) -> list[int]:
 
 
 def adapter_cycles(design: Design, word_bits: int) -> int:
-    """What a `WidthAdapter` adds to the design's `cycles`, from the first word offered to the last word out."""
+    """What a `WidthAdapter` adds to the design's `cycles`, from first word offered to last word out."""
     operand_bits = sum(design.input_words.values()) * design.word_bits
     result_bits = len(design.output_words) * ceil_div(design.n, word_bits) * word_bits
     return (operand_bits + result_bits) // gcd(word_bits, design.word_bits) + 2 * Burst.LATENCY

@@ -1,5 +1,5 @@
 """The lightweight ElGamal processor of Deshpande et al., and the three smaller jobs that it can run."""
 
-from .parameters import ElGamal, Fermat, ModExp, ModMul
+from .design import ElGamal, Fermat, ModExp, ModMul
 
 __all__ = ["ElGamal", "Fermat", "ModExp", "ModMul"]

@@ -108,7 +108,7 @@ class Processor(Core):
     def _streams(
         self, m: Module, inner: Value, asking: Value, offered: Value, word_out: Value
     ) -> tuple[Value, Value, Value, Value | int]:
-        """Wire up the core's streams and the inverter's. Of the chosen pair: word, valid, ready; and error."""
+        """Wire the core's streams and the inverter's. Gives the step's word, valid and ready, and error."""
         m.d.comb += [
             self.i.ready.eq(asking & ~inner),
             self.o.valid.eq(offered & ~inner),

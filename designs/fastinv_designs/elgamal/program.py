@@ -129,7 +129,7 @@ class Program:
         ]
 
     def _guard_columns(self) -> int:
-        """Columns computed below the quotient. The ones left out are worth less than words * 2^(q(1-guard))."""
+        """Columns computed below the quotient. Those left out add up to under words * 2^(q(1-guard))."""
         return 1 + ceil_div((2 * self.words - 1).bit_length(), self.q)
 
     def _slot(self, words: int) -> Slot:

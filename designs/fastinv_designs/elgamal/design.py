@@ -151,7 +151,9 @@ class ElGamal(ProcessorDesign):
 
     @classmethod
     def inherited(cls, part: type[Design], params: dict[str, Any]) -> dict[str, Any]:
-        return {name: params[name] for name in ProcessorDesign.model_fields} if part is Fermat else {}
+        if part is Fermat:
+            return {name: params[name] for name in ProcessorDesign.model_fields}
+        return {"arch": 16} if part.name == "deshpande_seq" else {}  # as in the paper's D2
 
     def ruled_out(self) -> str | None:
         inverter = self.inverter
