@@ -1,0 +1,5 @@
+"""The four papers: their figures as result rows, and their tables remade from our hardware."""
+
+from .catalogue import published
+
+__all__ = ["published"]

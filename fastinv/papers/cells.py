@@ -1,0 +1,97 @@
+"""Tables of cells, each with the published figure, ours, and what accounts for a difference."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+
+from fastinv.analysis.naming import number
+
+from .evidence import Evidence, Ours
+from .printed import Account, Entry, Point
+from .quantities import QUANTITIES, Figures
+
+AGREES, EXPLAINED, UNEXPLAINED = "agrees", "explained", "UNEXPLAINED"
+
+
+@dataclass(frozen=True)
+class Cell:
+    row: str
+    quantity: str
+    published: float | None
+    ours: Ours
+    point: Point | None = None
+    verdict: str = ""  # for a figure that is compared exactly
+    note: str = ""
+    by_trend: bool = False
+
+    @property
+    def ratio(self) -> float | None:
+        return None if self.ours.value is None or not self.published else self.ours.value / self.published
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str  # of its CSV file
+    title: str
+    caption: str
+    cells: Sequence[Cell]
+
+
+@dataclass(frozen=True)
+class Trend:
+    """Small points of one family, routed with the open tools, along the parameter `axis`."""
+
+    label: str
+    axis: str
+    points: Sequence[Point]
+
+
+@dataclass(frozen=True)
+class Paper:
+    title: str
+    entries: Callable[[], Iterable[Entry]]  # its own implemented rows, each once
+    tables: Callable[[Evidence], list[Table]]
+    trends: Sequence[Trend] = field(default_factory=list)
+
+
+def compared(
+    row: str, quantity: str, published: float | None, ours: Ours, account: Account, point: Point | None = None
+) -> Cell:
+    """A cell that must equal print, after the account's terms and within its slack."""
+    if published is None or ours.value is None:
+        return Cell(row, quantity, published, ours, point)
+    terms = [term for term in account.terms if abs(term.cycles) >= 0.005]
+    notes = [f"{_signed(term.cycles)}: {term.cause}" for term in terms]
+    rest = round(ours.value - published - sum(term.cycles for term in terms), 2)
+    verdict = EXPLAINED if terms else AGREES
+    if abs(rest) > account.slack.cycles:
+        verdict = UNEXPLAINED
+        notes.append(f"{_signed(rest)}: no known cause")
+    elif rest:
+        notes.append(f"{_signed(rest)}, within ±{number(account.slack.cycles)}: {account.slack.cause}")
+    return Cell(row, quantity, published, ours, point, verdict, "; ".join(notes))
+
+
+def row_cells(evidence: Evidence, entry: Entry) -> list[Cell]:
+    """A cell for each column that the entry has, printed or not."""
+    cells, figures = [], Figures(evidence, entry)
+    for key, published in entry.printed.items():
+        quantity = QUANTITIES[key]
+        ours, row = quantity.ours(figures), entry.label
+        if key == "cycles" and published and ours.value:
+            cells.append(
+                compared(row, quantity.heading, published, ours, entry.account(evidence), entry.point)
+            )
+        else:
+            note = entry.remarks.get(key, "")
+            cells.append(
+                Cell(row, quantity.heading, published, ours, entry.point, "", note, quantity.by_trend)
+            )
+    return cells
+
+
+def entry_cells(evidence: Evidence, entries: Iterable[Entry]) -> list[Cell]:
+    return [cell for entry in entries for cell in row_cells(evidence, entry)]
+
+
+def _signed(value: float) -> str:
+    return f"{'+' if value > 0 else '-'}{number(abs(value))}"

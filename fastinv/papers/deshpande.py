@@ -1,0 +1,273 @@
+"""Deshpande et al.: Tables I to IV and VI, the ElGamal table and the application profile."""
+
+from dataclasses import replace
+from typing import Any
+
+from amaranth.utils import ceil_log2
+
+from .cells import Cell, Paper, Table, Trend, compared, entry_cells, row_cells
+from .evidence import Evidence, Ours, derived
+from .printed import Account, Device, Entry, Point, Term, printed_rows
+from .quantities import Figures
+
+ZYNQ = Device("Zynq UltraScale+", "xcup", "xczu7eg")
+_DEVICES = {
+    "XCZU7EG": ZYNQ,
+    "XC7Z020": Device("Zynq 7000", "xc7", "xc7z020"),
+    "Virtex 7": Device("Virtex-7", "xc7", "xc7vx690t"),
+}
+_CONSTANT = ("a constant of our design",)
+# Words of v and r that the times of four rows imply, by (arch, n): more than the operands need.
+_PADDED_CHUNKS = {(128, 255): 16, (64, 2048): 192, (32, 2048): 384, (16, 2048): 768}
+_ELGAMAL_N, _ELGAMAL_MHZ = 1279, 300
+_ELGAMAL = {
+    name: Point.of("elgamal", _ELGAMAL_N, reduction="mersenne", inverter=inverter)
+    for name, inverter in (("D1", "fermat"), ("D2", "deshpande_seq"))
+}
+_INVERSE, _OVERALL = "inverse time saved (%)", "overall time saved (%)"
+_BACK_DERIVED = "inside reference timings that are back-derived from the paper's percentages"
+_PROFILED_ARCH = {255: 16, 434: 128, 2048: 256}  # the last is not named; it is the one of Table VI
+
+
+def bare(n: int, arch: int) -> Point:
+    return Point.of("deshpande_seq", n, arch=arch, finish=False)
+
+
+def _full(n: int) -> Point:
+    """The paper does not print its cycles per addition. These come nearest to its times."""
+    return Point.of("deshpande_full", n, add_cycles=9 if n <= 255 else 13, finish=False)
+
+
+def _full_width(row: dict[str, Any]) -> Entry:
+    point, time, mhz = _full(row["input_width_bits"]), row["time_us"], row["freq_mhz"]
+    cause = "print gives no cycles per addition, and its time need not be whole cycles a divstep"
+    return Entry(
+        f"{point.n} bits",
+        point,
+        ZYNQ,
+        {"cycles": time and round(time * mhz), "fmax_mhz": mhz, "time_us": time} | _area(row),
+        lambda evidence: Account(slack=Term(point.design.steps / 2, cause)),
+        built=time is not None,
+    )
+
+
+def _sequential() -> list[Entry]:
+    rows = zip(printed_rows("deshpande_table4"), printed_rows("deshpande_slides_sequential"), strict=True)
+    return [_sequential_row(row, slide["time_us"]) for row, slide in rows]
+
+
+def _sequential_row(row: dict[str, Any], time: float) -> Entry:
+    n, arch, period = row["input_width_bits"], row["architecture_bits"], row["period_ns"]
+    point, cycles = bare(n, arch), round(1000 * time / period)
+
+    def account(evidence: Evidence) -> Account:
+        design = point.design
+        padding = (design.chunks - _PADDED_CHUNKS.get((arch, n), design.chunks)) * (design.steps + 2)
+        rounding = Term(cycles * (0.05 / time + 0.005 / period), "rounding of the printed time and period")
+        return Account([Term(padding, "erratum: the paper's memories have more words than needed")], rounding)
+
+    timing = {"cycles": cycles, "period_ns": period, "time_us": time}
+    return Entry(f"arch={arch}, {n} bits", point, ZYNQ, timing | _area(row), account)
+
+
+def _area(row: dict[str, Any]) -> dict[str, Any]:
+    printed = {name: row[name] for name in ("slices", "ffs", "brams", "usage_pct") if name in row}
+    return {"luts": None} | printed | {"time_x_area": row["time_x_area_kslice_us"]}
+
+
+def _full_buses() -> list[Cell]:
+    cells = []
+    for row in printed_rows("deshpande_table1"):
+        point = _full(row["input_width_bits"])
+        width = point.design.steps + 1
+        buses = {
+            "black": ("f, g", point.n + 1),
+            "blue": ("v, r", width),
+            "red": ("shifter", 1 << ceil_log2(width)),
+        }
+        for colour, (name, bits) in buses.items():
+            published, ours = row[f"{colour}_bus_bits"], Ours(bits, _CONSTANT)
+            cells.append(
+                compared(f"{point.n} bits", f"{colour}: {name} (bits)", published, ours, Account(), point)
+            )
+    return cells
+
+
+def _sequential_buses() -> list[Cell]:
+    cells = []
+    for row in printed_rows("deshpande_table3"):
+        point = bare(row["input_width_bits"], row["architecture_bits"])
+        design = point.design
+        buses = {
+            "black": ("f, g", design.word_bits),
+            "blue": ("v, r", design.word_bits),
+            "red": ("shifter", design.arch),
+        }
+        for colour, (name, bits) in buses.items():
+            label, quantity = f"arch={design.arch}, {point.n} bits", f"{colour}: {name} (bits)"
+            cells.append(Cell(label, quantity, row[f"{colour}_bus_bits"], Ours(bits, _CONSTANT), point))
+    return cells
+
+
+def _comparison(evidence: Evidence) -> list[Cell]:
+    rows = printed_rows("deshpande_table6")
+    entries = [
+        Entry(
+            f"{row['input_width_bits']} bits, {row['design']}, {row['device']}",
+            bare(row["input_width_bits"], 256) if row["design"] == "this work" else None,
+            _DEVICES.get(row["device"], ZYNQ),
+            {"cycles": 1000 * row["kcycles"], "fmax_mhz": row["freq_mhz"], "time_ms": row["time_ms"]},
+            lambda evidence: Account(slack=Term(500, "print is rounded to thousands")),
+        )
+        for row in rows
+    ]
+    times = [
+        Figures(evidence, entry).time_us()
+        if entry.point
+        else Ours(1000 * row["time_ms"], ("its published time",))
+        for row, entry in zip(rows, entries, strict=True)
+    ]
+    units = {
+        row["input_width_bits"]: t
+        for row, t in zip(rows, times, strict=True)
+        if row["speed_up_as_printed"] == 1
+    }
+    cells = []
+    for row, entry, time in zip(rows, entries, times, strict=True):
+        relative = derived(lambda own, unit: own / unit, time, units[row["input_width_bits"]])
+        cells += row_cells(evidence, entry)
+        cells.append(Cell(entry.label, "relative time", row["speed_up_as_printed"], relative, entry.point))
+    return cells
+
+
+def _d1_account(evidence: Evidence) -> Account:
+    return Account(slack=Term(10_000 * _ELGAMAL_MHZ, "print is cut to 0.01 s; its own 1.84x needs 0.117 s"))
+
+
+def _d2_account(evidence: Evidence) -> Account:
+    finished, unfinished = _ELGAMAL["D2"].design.inverter, bare(_ELGAMAL_N, 16).design
+    scaling = finished.timing().compute_cycles - unfinished.timing().compute_cycles
+    rounding = Term(500 * _ELGAMAL_MHZ, "print is rounded to 0.001 s")
+    return Account([Term(scaling, "A2: the inverter's final scaling, which the paper leaves out")], rounding)
+
+
+def _elgamal() -> list[Entry]:
+    """The slides cut both times to two decimals; the paper's text has D2 to three."""
+    entries = []
+    for row in printed_rows("deshpande_slides_elgamal"):
+        name = row["design"].split()[0]
+        seconds = 0.064 if name == "D2" else row["time_s"]
+        printed = {
+            "cycles": round(seconds * 1e6 * _ELGAMAL_MHZ) if name in _ELGAMAL else None,
+            "luts": None,
+            **{key: row[key] for key in ("slices", "dsps", "usage_pct")},
+            "fmax_mhz": row["freq_mhz"],
+            "time_s": seconds,
+            "time_x_area_s": row["time_x_area_slice_s"],
+        }
+        account = _d2_account if name == "D2" else _d1_account
+        entries.append(Entry(row["design"], _ELGAMAL.get(name), ZYNQ, printed, account))
+    return entries
+
+
+def _profile(evidence: Evidence) -> list[Cell]:
+    cells = []
+    sequential = {entry.point: entry for entry in _sequential()}
+    for row in printed_rows("deshpande_slides_application_profile"):
+        label, n = f"{row['algorithm']} {row['operation']}", row["field_width_bits"]
+        inverse_gain, overall_gain = row["inverse_time_improvement_pct"], row["overall_time_improvement_pct"]
+        if inverse_gain is None:
+            gain = derived(lambda d1, d2: 100 * (1 - d2 / d1), *map(evidence.cycles, _ELGAMAL.values()))
+            cells.append(
+                Cell(
+                    f"{label}, D2 against D1", _OVERALL, overall_gain, gain, _ELGAMAL["D2"], note=row["note"]
+                )
+            )
+            continue
+        arch = _PROFILED_ARCH[n]
+        entry = sequential[bare(n, arch)]
+        paper_us = entry.printed["time_us"] or 0
+        reference_us = paper_us / (1 - inverse_gain / 100)
+        whole_us = (reference_us - paper_us) / (overall_gain / 100)
+        for kind, point in (("bare", entry.point), ("finished", Point.of("deshpande_seq", n, arch=arch))):
+            time = Figures(evidence, replace(entry, point=point, built=False)).time_us()
+            saved = derived(lambda old, new: old - new, Ours(reference_us, (_BACK_DERIVED,)), time)
+            name = f"{label} ({reference_us:,.0f} of {whole_us:,.0f} µs), arch={arch} {kind}"
+            for quantity, published, of_us in (
+                (_INVERSE, inverse_gain, reference_us),
+                (_OVERALL, overall_gain, whole_us),
+            ):
+                gain = derived(lambda part, whole: 100 * part / whole, saved, Ours(of_us, ()))
+                cells.append(Cell(name, quantity, published, gain, point))
+    return cells
+
+
+def _tables(evidence: Evidence) -> list[Table]:
+    return [
+        Table(
+            "table1", "Table I: bus widths, full-width design", "The shifter's is its reach.", _full_buses()
+        ),
+        Table(
+            "table2",
+            "Table II: full-width design",
+            "The paper's device is an XCZU7EG, on which its two widest rows did not route. Published cycles are "
+            "time x frequency. Ours is the bare core, `finish=false` (A2). Its `add_cycles`, 9 at 255 bits and 13 "
+            "above, is fitted to the printed times, so the agreement in cycles shows little.",
+            entry_cells(evidence, map(_full_width, printed_rows("deshpande_table2"))),
+        ),
+        Table(
+            "table3",
+            "Table III: bus widths, sequential design",
+            "The paper spreads f and g over as many words as v and r, so its black bus is narrower. Ours keeps "
+            "them in fewer words of the blue width, which takes the same cycles.",
+            _sequential_buses(),
+        ),
+        Table(
+            "table4",
+            "Table IV: sequential design",
+            "The paper's device is an XCZU7EG. Published times are those of the slides, which have one more "
+            "digit, and published cycles are time / period. Ours is the bare core, `finish=false` (A2).",
+            entry_cells(evidence, _sequential()),
+        ),
+        Table(
+            "table6",
+            "Table VI: against other inverters",
+            "The paper's own rows are `arch=256`. Its speed-up column is time relative to the row marked 1.",
+            _comparison(evidence),
+        ),
+        Table(
+            "elgamal",
+            "ElGamal decryption (Table VII, from the slides)",
+            "Modulo 2^1279 - 1; the other two rows are 512-bit designs. Published cycles are time x 300 MHz.",
+            entry_cells(evidence, _elgamal()),
+        ),
+        Table(
+            "applications",
+            "Application profile",
+            "No application was run, except ElGamal. The paper prints only percentages, so each reference timing "
+            "(in brackets: its inverse, of its whole operation) is back-derived from them and from Table IV; a "
+            "bare row therefore only confirms our cycles. A finished row returns the true inverse (A2).",
+            _profile(evidence),
+        ),
+    ]
+
+
+def _entries() -> list[Entry]:
+    entries = [*map(_full_width, printed_rows("deshpande_table2")), *_sequential(), *_elgamal()]
+    return [entry for entry in entries if entry.point and entry.built]
+
+
+PAPER = Paper(
+    "Deshpande et al.: Modular Inverse for Integers using Fast Constant Time GCD Algorithm",
+    _entries,
+    _tables,
+    [
+        Trend("deshpande_seq n=255", "arch", [bare(255, arch) for arch in (16, 32, 64, 128)]),
+        Trend("deshpande_full add_cycles=9", "n", [_full(n) for n in (16, 32, 64)]),
+        Trend(
+            "elgamal D1",
+            "n",
+            [Point.of("elgamal", n, reduction="mersenne", inverter="fermat") for n in (127, 521, 1279)],
+        ),
+    ],
+)

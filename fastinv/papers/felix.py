@@ -1,0 +1,176 @@
+"""FELIX: Tables I to VII."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from fastinv.flows.targets import XILINX
+
+from . import deshpande, felix_cycles
+from .cells import Cell, Paper, Table, Trend, compared, entry_cells
+from .evidence import Evidence, Ours
+from .printed import Account, Device, Entry, Point, Term, printed_rows
+
+_KINTEX = Device("Kintex-7", "xc7", "xc7k410t")
+_COLUMNS = {
+    "cycles": ("cycles",),
+    "luts": ("luts",),
+    "ffs": ("ffs",),
+    "slices": ("slices", "clbs"),
+    "brams": ("brams_18k",),
+    "fmax_mhz": ("fmax_mhz",),
+    "time_us": ("latency_us",),
+    "throughput": ("throughput_mbps",),
+    "tps": ("tps_kbps_per_slice", "tps_kbps_per_clb"),
+    "ens": ("ens_kslices",),
+    "atp": ("atp_klut_us",),
+    "eatp": ("eatp_kslice_us",),
+}
+_OTHER_CLB_COUNT = "erratum: the printed TPS, ENS and eATP of this row all imply 275 CLBs"
+
+
+def _point(row: dict[str, Any], bound: str = "paper") -> Point:
+    if row["r_e"] == 2:
+        return Point.of("felix", row["n_bits"], q=row["q_bits"], bound=bound)
+    return Point.of("felix", row["n_bits"], q=row["q_bits"], mode="variable", re=row["r_e"], ro=row["r_o"])
+
+
+def _felix(label: str, point: Point, device: Device, printed: dict[str, Any]) -> Entry:
+    variable = ("mode", "variable") in point.settings
+    return Entry(
+        label,
+        point,
+        device,
+        printed,
+        partial(felix_cycles.account, point=point, printed=printed["cycles"]),
+        partial(felix_cycles.mean_cycles, point=point) if variable else None,
+        remarks={"slices": _OTHER_CLB_COUNT} if (point.n, printed.get("slices")) == (2048, 467) else {},
+        built=printed.get("luts") is not None,
+    )
+
+
+def _entry(row: dict[str, Any]) -> Entry:
+    printed = {key: row[name] for key, names in _COLUMNS.items() for name in names if name in row}
+    device = _KINTEX if row["device"] == _KINTEX.name else deshpande.ZYNQ
+    if "Deshpande" in row["design"]:
+        point = deshpande.bare(row["n_bits"], row["q_bits"])
+        return Entry(f"Deshpande arch={row['q_bits']}", point, device, printed)
+    if row["design"] != "FELIX":
+        return Entry(row["design"], None, device, printed)
+    label = f"Q={row['q_bits']} ({row['r_e']},{row['r_o']})" + " as printed" * (row["r_e"] == 2)
+    return _felix(label, _point(row), device, printed)
+
+
+def _implementation(evidence: Evidence, table: str) -> list[Cell]:
+    """The table's rows, and below each constant-time one its cycles and time with enough iterations."""
+    entries = []
+    for row in printed_rows(table):
+        entries.append(entry := _entry(row))
+        if row["design"] == "FELIX" and row["r_e"] == 2:
+            timing = {key: entry.printed[key] for key in ("cycles", "fmax_mhz", "time_us", "throughput")}
+            label = entry.label.replace("as printed", "corrected")
+            entries.append(replace(_felix(label, _point(row, "proven"), entry.device, timing), built=False))
+    cells = entry_cells(evidence, entries)
+    return [cell for cell in cells if not (cell.row.endswith("corrected") and cell.by_trend)]
+
+
+def _latencies() -> list[Cell]:
+    cells = []
+    for row in printed_rows("felix_table1"):
+        point = Point.of("felix", 1024, mode="variable", re=row["r_e"], ro=row["r_o"])
+        ours = Ours(point.design.latency, ("a constant of our design",))
+        label = f"({row['r_e']},{row['r_o']})"
+        cells.append(
+            compared(label, "latency L (cycles)", row["pipeline_latency_cycles"], ours, Account(), point)
+        )
+    return cells
+
+
+def _iterations() -> list[Cell]:
+    return [
+        compared(
+            f"N={row['n_bits']}",
+            f"iterations ({row['r_e']},{row['r_o']})",
+            row["avg_iterations"],
+            felix_cycles.mean_iterations(row["n_bits"], row["r_e"]),
+            felix_cycles.iterations_account(row["n_bits"], row["r_e"]),
+        )
+        for row in printed_rows("felix_table2")
+    ]
+
+
+def _mean_cycles(evidence: Evidence) -> list[Cell]:
+    cells = []
+    for row in printed_rows("felix_table3"):
+        label = f"N={row['n_bits']} Q={row['q_bits']}"
+        [cell] = entry_cells(evidence, [_felix(label, _point(row), _KINTEX, {"cycles": row["avg_cycles"]})])
+        cells.append(replace(cell, quantity=f"cycles ({row['r_e']},{row['r_o']})"))
+    return cells
+
+
+def _weights() -> list[Cell]:
+    luts = {"slice": 4, "dsp": XILINX.dsp, "bram18": XILINX.half_bram, "bram36": XILINX.bram}
+    how = ("our convention for `area`, at 4 LUTs a slice; not a measurement",)
+    whole_luts = Account(slack=Term(1 / 8, "our weights are whole LUTs"))
+    return [
+        compared(
+            row["resource"],
+            "ENS (slices)",
+            row["ens_slices"],
+            Ours(luts[row["resource"]] / 4, how),
+            whole_luts,
+        )
+        for row in printed_rows("felix_table4")
+    ]
+
+
+def _tables(evidence: Evidence) -> list[Table]:
+    corrected = (
+        "A row *as printed* is `bound=paper`, which gives wrong results for some inputs (C1). A *corrected* row "
+        "runs the 2N - 1 iterations that are needed. The paper's slices are CLBs of an XCZU7EG."
+    )
+    return [
+        Table("table1", "Table I: pipeline latency", "By (R_E, R_O).", _latencies()),
+        Table(
+            "table2", "Table II: mean iterations", "For uniform odd operands, by (R_E, R_O).", _iterations()
+        ),
+        Table(
+            "table3",
+            "Table III: mean cycles",
+            "The paper computes these as (max(N/Q, L) + 1) x Table II. Ours are `compute_cycles`.",
+            _mean_cycles(evidence),
+        ),
+        Table("table4", "Table IV: equivalent slices", "What each resource weighs in ENS.", _weights()),
+        Table(
+            "table5",
+            "Table V: variable time, N = 1024",
+            "The paper's device is a Kintex-7 XC7K410T. It did not implement its last row.",
+            _implementation(evidence, "felix_table5"),
+        ),
+        Table(
+            "table6",
+            "Table VI: constant time, N = 2048",
+            f"{corrected} It weighs Deshpande's block RAMs as 18 kbit; ours are 36 kbit tiles, weighed by size.",
+            _implementation(evidence, "felix_table6"),
+        ),
+        Table("table7", "Table VII: Falcon, N = 6479", corrected, _implementation(evidence, "felix_table7")),
+    ]
+
+
+def _entries() -> list[Entry]:
+    rows = [row for table in (5, 6, 7) for row in printed_rows(f"felix_table{table}")]
+    return [_entry(row) for row in rows if row["design"] == "FELIX" and row["luts"]]
+
+
+PAPER = Paper(
+    "Coulon, Bao and Xie: FELIX (XGCD for FALCON)",
+    _entries,
+    _tables,
+    [
+        Trend(
+            "felix n=2048 bound=paper",
+            "q",
+            [Point.of("felix", 2048, q=q, bound="paper") for q in (16, 32, 64)],
+        )
+    ],
+)

@@ -1,0 +1,83 @@
+"""FELIX's cycle counts, which the paper computes as (max(N/Q, L) + 1) x iterations, against ours."""
+
+import random
+from functools import cache
+from math import ceil, sqrt
+from statistics import fmean, stdev
+
+from fastinv.core.sampling import uniform_inputs
+
+from .evidence import Evidence, Ours, derived
+from .printed import Account, Point, Term, printed_rows
+from .simulating import simulated_input
+
+_SAMPLES = 100
+_MODEL = f"mean of the model over {_SAMPLES} seeded inputs"
+_OFF_MEANS = {(2048, 16), (6479, 8), (6479, 32)}  # (N, R) of the cells of Table II that are 1.4% off
+_MOST_EXTRA_PASSES = 4  # the rest of the load, the step that sees the zero, the final sum and its sign
+
+
+@cache
+def _sampled(n: int, r: int) -> tuple[float, float]:
+    """The mean number of iterations, and three standard errors plus the rounding of print."""
+    design, rng = Point.of("felix", n, mode="variable", re=r, ro=r).design, random.Random(n)
+    counts = [design.iterations(**uniform_inputs(design, rng)) for _ in range(_SAMPLES)]
+    return fmean(counts), 3 * stdev(counts) / sqrt(_SAMPLES) + 0.5
+
+
+@cache
+def printed_iterations(n: int, r: int) -> int:
+    return next(
+        x["avg_iterations"] for x in printed_rows("felix_table2") if (x["n_bits"], x["r_e"]) == (n, r)
+    )
+
+
+def mean_iterations(n: int, r: int) -> Ours:
+    return Ours(_sampled(n, r)[0], (_MODEL,))
+
+
+def iterations_account(n: int, r: int, cycles_each: float = 1) -> Account:
+    mean, spread = _sampled(n, r)
+    if (n, r) not in _OFF_MEANS:
+        return Account(slack=Term(spread * cycles_each, "sampling error of the mean"))
+    off = (mean - printed_iterations(n, r)) * cycles_each
+    return Account([Term(off, "erratum: this mean of Table II is about 1.4% off")], Term(1, "rounding"))
+
+
+def mean_cycles(evidence: Evidence, point: Point) -> Ours:
+    """The simulated input's cycles, moved from its own number of iterations to the mean."""
+    design = point.design
+    own = design.iterations(**simulated_input(design))
+    return derived(
+        lambda cycles, mean: cycles + (mean - own) * design.cycles_per_iteration,
+        evidence.cycles(point),
+        mean_iterations(design.n, design.re),
+    )
+
+
+def account(evidence: Evidence, point: Point, printed: int) -> Account:
+    design = point.design
+    n, q, latency = design.n, design.q, 2 * design.ro.bit_length() - 1
+    fractional, whole, wide = (max(words, latency) + 1 for words in (n / q, ceil(n / q), ceil((n + 3) / q)))
+    if design.variable_time:
+        iterations, simulated = printed_iterations(n, design.re), design.iterations(**simulated_input(design))
+        rest = iterations_account(n, design.re, wide)
+    else:
+        iterations, rounded = 1.51 * n + 1, ceil(1.51 * n + 1)
+        simulated = 2 * n - 1 if design.sound else rounded
+        rest = Account(
+            [
+                Term((rounded - iterations) * wide, "erratum: 1.51N + 1 is not rounded up"),
+                Term((simulated - rounded) * wide, "C1: 2N - 1 iterations are needed"),
+            ],
+            Term(1, "rounding"),
+        )
+    outside = (evidence.cycles(point).value or 0) - simulated * wide
+    misprint = (n, q, design.re, printed) == (1024, 128, 16, 7335)
+    terms = [
+        Term(misprint * (fractional * iterations - printed), "erratum: print ignores that L exceeds N/Q"),
+        Term((whole - fractional) * iterations, "erratum: N/Q is not rounded up"),
+        Term((wide - whole) * iterations, "C4: N + 3 bits take one more word"),
+        Term(min(max(outside, 0), _MOST_EXTRA_PASSES * wide), "definition: print omits the final passes"),
+    ]
+    return Account([*terms, *rest.terms], rest.slack)
