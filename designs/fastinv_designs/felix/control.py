@@ -69,6 +69,7 @@ class Control(wiring.Component):
             self.flags.first.eq(first),
             self.flags.final.eq(final),
             self.flags.address.eq(address),
+            self.flags.decide.eq(Cat(first & (self.flags.numshift > k) for k in range(design.max_shift))),
             self.commit.eq(starting & phase.iterate),
         ]
         return m

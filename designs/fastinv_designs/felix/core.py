@@ -66,6 +66,7 @@ class FelixCore(Core):
             pipe_ab.flags.eq(summing),
             pipe_ab.total.eq(add_ab.total),
             bezout.flags.eq(summing),
+            bezout.odd.eq(add_uy.odd | add_mn.odd),
             bezout.uy.eq(add_uy.total),
             bezout.mn.eq(add_mn.total),
             lookahead.flags.eq(pipe_ab.result_flags),

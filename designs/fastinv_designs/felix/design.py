@@ -118,9 +118,10 @@ class Felix(Design):
         ones, top = (1 << self.n) - 1, 1 << (self.n - 1)
         pairs = [
             (1, ones),  # all 2n-1 iterations of (2,4), and so more than the paper's bound from n=7 up
-            (ones, ones - 2),  # the widest sums
+            (top - 1, top + 1),  # 2n-2 iterations with both at full length, and coefficients near the bound
+            (ones, ones - 2),  # the widest a + b
             (top, ones),  # the longest run of even steps, with an even operand (C5)
-            (ones - 2, ones // 3 | 1),  # alternating bits
+            (ones, ones),  # a gcd whose top bit is no sign
         ]
         for a, b in pairs:
             yield {"a": a, "b": b}

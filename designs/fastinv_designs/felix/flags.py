@@ -17,6 +17,7 @@ def flags_layout(design: "Felix") -> data.StructLayout:
             "first": 1,
             "final": 1,
             "address": range(design.words),
+            "decide": design.max_shift,  # bit k: this is the first word, and halving k is to run
             # Of the whole pass:
             "sub": 1,
             "target": 1,  # the row that takes the result: (a, u, m) or (b, y, n)

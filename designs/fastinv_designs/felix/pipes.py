@@ -25,13 +25,22 @@ def _serial_sum(m: Module, x: Value, y: Value, *, restart: Value, carry_in: Valu
 class AddSub(wiring.Component):
     """The head of every pipe. Words read in cycle 0 are `x` and `y` in cycle 1, and `total` is their sum.
 
+    `odd` is bit 0 of the first word of a sum or difference, without the delay of the carry chain.
     Results leave the core through `y`, which `hold` keeps while the output stream stalls.
     """
 
     def __init__(self, q: int) -> None:
         controls = dict.fromkeys(("use_right", "sub", "first", "carry_in", "hold"), In(1))
         super().__init__(
-            {"left": In(q), "right": In(q), **controls, "x": Out(q), "y": Out(q), "total": Out(q)}
+            {
+                "left": In(q),
+                "right": In(q),
+                **controls,
+                "x": Out(q),
+                "y": Out(q),
+                "total": Out(q),
+                "odd": Out(1),
+            }
         )
 
     def elaborate(self, platform: object) -> Module:
@@ -41,6 +50,7 @@ class AddSub(wiring.Component):
         with m.If(~self.hold):
             m.d.sync += y.eq(self.right & self.use_right.replicate(q) ^ self.sub.replicate(q))
         total = _serial_sum(m, x, y, restart=self.first, carry_in=self.carry_in, minus=False)
+        m.d.comb += self.odd.eq(delayed(m, self.left[0] ^ self.right[0] & self.use_right, "parity"))
         m.d.comb += [self.x.eq(x), self.y.eq(y), self.total.eq(total)]
         return m
 
@@ -92,9 +102,10 @@ class Halving(wiring.Component):
         sum_flags = delayed(m, flags, "sum_flags")
         shifting = delayed(m, flags.numshift > self._index, "shifting")
 
-        adding, was_adding = Signal(), Signal(reset_less=True)
-        m.d.comb += adding.eq(Mux(early.first, self.early_odd & (early.numshift > self._index), was_adding))
-        m.d.sync += was_adding.eq(adding)
+        # dec is one 4-input function of registers, for it has 2q loads.
+        adding, still_adding = Signal(), Signal(reset_less=True)
+        m.d.comb += adding.eq(early.decide[self._index] & self.early_odd | still_adding)
+        m.d.sync += still_adding.eq(adding & early.valid & ~early.final)
 
         next_odd = []
         for name, value, constant, half in (
@@ -122,7 +133,7 @@ class Halving(wiring.Component):
 class PipeBezout(wiring.Component):
     """What follows the AddSubs of PipeUY and PipeMN: the halving loop, unrolled.
 
-    `flags`, `a0` and `b0` come with the totals `uy` and `mn`.
+    `flags`, `a0` and `b0` come with the totals `uy` and `mn`, and `odd` says that one of those is (C5).
     """
 
     def __init__(self, design: "Felix") -> None:
@@ -130,7 +141,13 @@ class PipeBezout(wiring.Component):
         flags, q = flags_layout(design), design.q
         super().__init__(
             dict.fromkeys(("uy", "mn", "a0", "b0"), In(q))
-            | {"flags": In(flags), "new_uy": Out(q), "new_mn": Out(q), "result_flags": Out(flags)}
+            | {
+                "flags": In(flags),
+                "odd": In(1),
+                "new_uy": Out(q),
+                "new_mn": Out(q),
+                "result_flags": Out(flags),
+            }
         )
 
     def elaborate(self, platform: object) -> Module:
@@ -140,7 +157,7 @@ class PipeBezout(wiring.Component):
         # each, and so does each stage's adder; what is left goes to registers behind the shifts.
         spare_cycles = design.cycles_per_iteration - 3 - design.max_shift
         p, q = delayed(m, self.uy, "uy_total"), delayed(m, self.mn, "mn_total")
-        flags, odd, a0, b0 = self.flags, self.uy[0] | self.mn[0], self.a0, self.b0
+        flags, odd, a0, b0 = self.flags, self.odd, self.a0, self.b0
         for index in range(design.max_shift):
             m.submodules[f"halving_{index}"] = stage = Halving(design, index, registered=index < spare_cycles)
             m.d.comb += [stage.p.eq(p), stage.q.eq(q), stage.early_flags.eq(flags), stage.early_odd.eq(odd)]
