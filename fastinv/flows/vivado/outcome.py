@@ -32,7 +32,7 @@ def measure(folder: Path, stamp: str, status: int = 0) -> Measurement:
     runs = _finished_runs(folder, stamp)
     # The search goes on after a run that the router gave up on, but after no other error.
     if failure and (runs is None or not failure.is_congestion):
-        fits = failure.cause not in ("over_utilised", "placer_failed")
+        fits = failure.cause not in ("over_utilised", "placer_failed") and not failure.is_congestion
         raise StageFailure("tool_error" if fits else "no_fit", f"{_CAUSES[failure.cause]}: {failure.message}")
     if runs is None:
         cause = last_error(folder / LOG, status) if (folder / LOG).is_file() else "there is no log"
