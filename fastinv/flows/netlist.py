@@ -1,6 +1,5 @@
 """From a design point to the one RTLIL text that is simulated, proved, synthesized and exported."""
 
-import hashlib
 import re
 import traceback
 from collections.abc import Iterator
@@ -54,10 +53,6 @@ def elaborate(design: Design) -> str:
         text = rtlil.convert(top, ports=[top.domain.clk, top.domain.rst, *top.ports.values()], emit_src=False)
     sources = verilog_sources(design)
     return _link(text, sources) if sources else text
-
-
-def digest(content: str | bytes) -> str:
-    return hashlib.sha256(content.encode() if isinstance(content, str) else content).hexdigest()
 
 
 def verilog_sources(design: Design) -> list[Path]:

@@ -43,6 +43,27 @@ class Budget:
 _local = threading.local()
 
 
+class Cancelled(BaseException):
+    """The sweep that wanted this tool has stopped."""
+
+
+class Crew:
+    """The tools that the threads of one sweep are running, so that all can be stopped at once."""
+
+    def __init__(self) -> None:
+        self.running: set[int] = set()
+        self.stopped = False
+
+    def join(self) -> None:
+        """Make the calling thread a member."""
+        _local.crew = self
+
+    def stop(self) -> None:
+        self.stopped = True
+        for pid in list(self.running):
+            _kill(pid)
+
+
 @contextmanager
 def budget(limit: float | None) -> Iterator[Budget]:
     """Every tool that this thread runs inside the block shares `limit` seconds."""
@@ -81,6 +102,7 @@ def run_tool(
 ) -> int:
     """Run `command` in `folder`, append its output to `folder / log`, and return its exit status."""
     spent: Budget = getattr(_local, "budget", None) or Budget()
+    crew: Crew = getattr(_local, "crew", None) or Crew()
     with (folder / log).open("ab") as output, _lifeline() as (guard, descriptors):
         process = subprocess.Popen(
             [*guard, *map(str, command)],
@@ -103,12 +125,17 @@ def run_tool(
         if spent.limit is not None:
             alarm.start()
         try:
-            spent.peak_mb = max(spent.peak_mb, _wait(process))
+            crew.running.add(process.pid)
+            if not crew.stopped:
+                spent.peak_mb = max(spent.peak_mb, _wait(process))
         finally:
+            crew.running.discard(process.pid)
             alarm.cancel()
             if process.returncode is None:
                 _kill(process.pid)
                 process.wait()
+    if crew.stopped:
+        raise Cancelled
     if expired.is_set():
         raise _timeout(name, spent)
     return process.returncode

@@ -1,6 +1,7 @@
 """Running a script on a design's hardware, in the simulator of the user's choice."""
 
 import logging
+import os
 import pickle
 import sys
 from dataclasses import dataclass
@@ -86,7 +87,9 @@ class Bench:
         return self._under_cocotb(script)
 
     def _under_cocotb(self, script: Script) -> list[Trace]:
-        env = simulators.environment(self.simulator) | {"PYTEST_CURRENT_TEST": ""}
+        # The simulator embeds the first Python on PATH, which must be ours and not the one that came with it.
+        path = [str(Path(sys.executable).parent), simulators.environment(self.simulator)["PATH"]]
+        env = {"PATH": os.pathsep.join(path), "PYTEST_CURRENT_TEST": ""}
         with work_folder() as folder:
             (folder / "top.v").write_text(yosys.to_verilog(self.rtlil), encoding="utf-8")
             (folder / "script.pickle").write_bytes(pickle.dumps(script))

@@ -13,9 +13,9 @@ from filelock import FileLock
 
 from fastinv.core.errors import ToolError
 from fastinv.core.folders import cache_folder
+from fastinv.core.hashing import digest
 from fastinv.flows import yosys
 from fastinv.flows.measurement import StageFailure
-from fastinv.core.hashing import digest
 from fastinv.flows.process import last_error, run_tool, work_folder
 from fastinv.flows.tools import YOSYS
 

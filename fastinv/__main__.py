@@ -1,0 +1,3 @@
+from fastinv.cli import main
+
+main()

@@ -1,0 +1,66 @@
+"""The `fastinv` command: thin functions over the Python API."""
+
+import logging
+import os
+import signal
+import sys
+from importlib.metadata import version
+from typing import Annotated
+
+import typer
+
+from . import analysis, machine, points, sweep
+
+app = typer.Typer(
+    no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
+)
+for command in (
+    *(points.designs, points.run, points.verify, sweep.sweep),
+    *(analysis.results, analysis.report, analysis.recommend, analysis.compare),
+    machine.doctor,
+):
+    app.command()(command)
+for _name in ("reproduce", "export", "vivado"):  # TEMPORARY
+    if os.path.exists(f"{__path__[0]}/{_name}.py"):
+        _module = __import__(f"fastinv.cli.{_name}", fromlist=["x"])
+        app.add_typer(_module.app, name=_name) if _name == "vivado" else app.command()(
+            getattr(_module, _name)
+        )
+app.add_typer(machine.tools, name="tools")
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"fastinv {version('fastinv')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show it.")
+    ] = False,
+) -> None:
+    """Which modular inverter, XGCD core or Montgomery multiplier should go on this FPGA?
+
+    Exit status: 0 done, 1 the work failed, 2 bad input.
+    """
+
+
+def main(arguments: list[str] | None = None) -> None:
+    # Before numpy loads: its thread pool would take cores that -j did not give.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    from fastinv.core.errors import FastinvError, InputError
+
+    logging.basicConfig(format="%(message)s")
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)  # a batch system's stop is a Ctrl-C
+    try:
+        app(arguments, prog_name="fastinv")
+    except (FastinvError, OSError) as error:
+        print(f"fastinv: {error}", file=sys.stderr)
+        bad_path = isinstance(
+            error, FileNotFoundError | FileExistsError | IsADirectoryError | NotADirectoryError
+        )
+        sys.exit(2 if isinstance(error, InputError) or bad_path else 1)
+    finally:
+        signal.signal(signal.SIGTERM, before)

@@ -1,0 +1,65 @@
+"""The commands on this machine's tools: `doctor` and `tools install`."""
+
+import shutil
+import sys
+from collections.abc import Iterator
+from importlib.metadata import version
+from importlib.util import find_spec
+from typing import Annotated
+
+import typer
+
+tools = typer.Typer(help="Install optional tools.", no_args_is_help=True)
+
+
+@tools.command()
+def install(
+    names: Annotated[list[str] | None, typer.Argument(help="icarus, verilator; both by default.")] = None,
+) -> None:
+    """Fetch Icarus Verilog and Verilator from conda-forge into the user's cache folder."""
+    from fastinv.flows import simulators
+
+    for name in names or simulators.PROGRAMS:
+        print(f"Installing {name} ...", file=sys.stderr)
+        folder = simulators.install(name)
+        print(f"{name} {simulators.version(name)} is in {folder}")
+
+
+def doctor() -> None:
+    """Show which tools are there, and how to get those that are not."""
+    findings = list(_findings())
+    for state, name, detail in findings:
+        print(f"{state:8} {name:14} {detail}")
+    raise typer.Exit(any(state == "MISSING" for state, _, _ in findings))
+
+
+def _findings() -> Iterator[tuple[str, str, str]]:
+    from fastinv.core import ToolError
+    from fastinv.core.folders import cache_folder
+    from fastinv.flows import simulators
+    from fastinv.flows.tools import Tool
+    from fastinv.sim.cxxrtl import compiler
+
+    yield (
+        "ok",
+        "fastinv",
+        f"{version('fastinv')}, Amaranth {version('amaranth')}, Python {sys.version.split()[0]}",
+    )
+    for name in ("yosys", "nextpnr-ecp5", "nextpnr-ice40", "nextpnr-nexus"):
+        try:
+            tool, native = Tool(name), shutil.which(name)
+            notes = ["compiles at first use"] * (not tool.is_warm) + [f"--native would use {native}"] * bool(
+                native
+            )
+            yield "ok", name, "; ".join([tool.version, *notes])
+        except ToolError as error:
+            yield "MISSING", name, str(error)
+    optional = {
+        "C++ compiler": (compiler(), "simulation is some 300 times slower without; apt install g++"),
+        **{name: (simulators.version(name), f"fastinv tools install {name}") for name in simulators.PROGRAMS},
+        "vivado": (shutil.which("vivado"), "put it on PATH, or use fastinv vivado bundle"),
+        "dask": (find_spec("distributed") and version("distributed"), "pip install 'fastinv[cluster]'"),
+    }
+    for name, (found, remedy) in optional.items():
+        yield ("ok", name, str(found)) if found else ("optional", name, f"not found: {remedy}")
+    yield "ok", "cache", str(cache_folder(""))

@@ -1,0 +1,55 @@
+"""Synthesis with Yosys."""
+
+import json
+import re
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+
+from . import cells
+from .harness import add_port_registers
+from .measurement import Measurement, StageFailure
+from .options import SynthOptions
+from .targets import Target
+from .tools import Tool
+
+_ICE40_OPTIONS = ("nobram", "dff")
+
+
+def script(target: Target, options: SynthOptions) -> str:
+    command = [word for word in target.synth if not (options.nodsp and word == "-dsp")]
+    flags = [name for name, on in options if on and (target.family != "ice40" or name in _ICE40_OPTIONS)]
+    # Stopping before `check` leaves out `autoname`, which is slow and buries the names of real signals.
+    command += [*(f"-{flag}" for flag in flags), "-top top -run :check"]
+    tidy = "delete t:$scopeinfo; opt_clean; check -noinit; stat"
+    return f"read_rtlil top.il; {' '.join(command)}; {tidy}; select top; write_json -selected top.json"
+
+
+def synthesize(
+    rtlil: str, target: Target, options: SynthOptions, yosys: Tool, folder: Path
+) -> tuple[Measurement, str]:
+    """The core's resources, and its JSON netlist with registered ports."""
+    (folder / "top.il").write_text(rtlil, encoding="utf-8")
+    yosys.run(["-p", script(target, options)], folder)
+    module = json.loads((folder / "top.json").read_bytes())["modules"]["top"]
+    measurement = cells.count(target.family, Counter(cell["type"] for cell in module["cells"].values()))
+    add_port_registers(module, target.family)
+    netlist = json.dumps({"modules": {"top": module}}, separators=(",", ":"))
+    if target.name == "xc7":
+        fmax = _estimate_fmax(netlist, yosys, folder)
+        measurement = replace(measurement, fmax_mhz=fmax, timing_source="estimated")
+    return measurement, netlist
+
+
+def _estimate_fmax(netlist: str, yosys: Tool, folder: Path) -> float:
+    """From cell delays alone. It takes a new run: after synthesis, Yosys has dropped the timing arcs."""
+    (folder / "timed.json").write_text(netlist, encoding="utf-8")
+    library = "read_verilog -lib -specify +/xilinx/cells_sim.v"
+    commands = f"{library}; read_json timed.json; hierarchy -top top; tee -o sta.txt sta"
+    yosys.run(["-p", commands], folder)
+    report = (folder / "sta.txt").read_text(errors="replace")
+    if untimed := re.search(r"Module '\\?(\S+)' has no timing arcs", report):
+        raise StageFailure("tool_error", f"Yosys sta has no delays for {untimed[1]}")
+    if not (latest := re.search(r"Latest arrival time in 'top' is (\d+)", report)):
+        raise StageFailure("tool_error", "Yosys sta found no timing path")
+    return 1e6 / int(latest[1])

@@ -1,0 +1,103 @@
+"""Running an experiment."""
+
+import re
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from fastinv.core import InputError
+from fastinv.core.errors import unknown
+from fastinv.flows.tools import Tool
+from fastinv.sim.simulation import choose_simulator
+
+from . import executors
+from .experiment import Experiment, Source, checked_timeout, read_experiment
+from .pipeline import Flow
+from .plan import Request, plan
+from .progress import Progress
+from .rows import Row, complete, identity, in_order
+from .scheduler import Scheduler
+from .search import search_front
+from .store import Store
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+_SEARCHES = {"full": Scheduler.run, "front": search_front}
+
+
+def sweep(
+    experiment: Source,
+    out: str | Path | None = None,
+    *,
+    jobs: int | None = None,
+    search: str = "full",
+    scheduler: Any = None,
+    retry: bool = False,
+    timeout: float | None = None,
+    native: bool = False,
+    sim: str | None = None,
+    dry_run: bool = False,
+    progress: bool = True,
+) -> "DataFrame":
+    """Verify and measure every point of `experiment`, and return its rows.
+
+    `experiment` is a file, a built-in name or a dictionary of the same keys. Results go to `out`, by default
+    `results/<name>`, and whatever is there already is not run again; `retry` does rerun timeouts and tool
+    errors. `jobs` bounds the tools that run at once. `search="front"` routes only promising points.
+    `scheduler` is a Dask address or `Client`. `timeout` is in seconds per stage. `native` takes Yosys and
+    nextpnr from PATH. `dry_run` returns the planned rows, and runs and writes nothing.
+
+    The folder is in the frame's `attrs["folder"]`.
+    """
+    from fastinv.analysis import frame
+
+    loaded = read_experiment(experiment)
+    if search not in _SEARCHES:
+        raise unknown("search", search, _SEARCHES)
+    requests, folder = plan(loaded), Path(out) if out is not None else default_folder(loaded)
+    limit = loaded.timeout if timeout is None else checked_timeout(timeout)
+    flow = Flow(choose_simulator(sim), native)
+    if dry_run:
+        rows: list[Row] = [
+            complete(each.columns | {"stage": each.design and each.stage}) for each in requests
+        ]
+    else:
+        _check_tools(requests, native)
+        with session(flow, folder, jobs, scheduler, timeout=limit, retry=retry, progress=progress) as runner:
+            runner.store.name_experiment(loaded.name, (identity(each.columns) for each in requests))
+            rows = _SEARCHES[search](runner, requests)
+    result = frame(in_order(rows))
+    result.attrs["folder"] = str(folder)
+    return result
+
+
+def default_folder(experiment: Experiment) -> Path:
+    return Path("results", re.sub(r"[^\w.-]+", "_", experiment.name).strip(".")[:100] or "experiment")
+
+
+@contextmanager
+def session(
+    flow: Flow, folder: Path, jobs: int | None, cluster: Any, *, timeout: float, retry: bool, progress: bool
+) -> Iterator[Scheduler]:
+    """A scheduler on an open store. On leaving, no tool is left running and finished rows are written."""
+    if jobs is not None and jobs < 1:
+        raise InputError(f"the number of jobs must be at least 1, not {jobs}")
+    pool = executors.dask(cluster, jobs) if cluster else executors.local(jobs or executors.usable_cores())
+    with closing(Store(folder)) as store, Progress(shown=progress) as display, pool as executor:
+        yield Scheduler(flow, store, executor, display, timeout=timeout, retry=retry)
+
+
+def _check_tools(requests: list[Request], native: bool) -> None:
+    """A missing tool is one message now, not a failed row for every point."""
+    for target, stage in {
+        (each.target, each.stage) for each in requests if each.design and each.stage != "verify"
+    }:
+        if target.part:
+            from fastinv.flows.vivado import version
+
+            version()
+        else:
+            for name in ["yosys", f"nextpnr-{target.family}"][: 1 + (stage == "route")]:
+                _ = Tool(name, native).version

@@ -1,0 +1,99 @@
+"""Where stages run: in local threads that each drive one tool process, or on a Dask cluster."""
+
+import uuid
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+import psutil
+
+from fastinv.core import FastinvError, InputError, ToolError
+from fastinv.flows.process import Crew
+
+from .stages import Completion, execute
+
+_CONNECT_SECONDS = 10
+
+
+@dataclass(frozen=True)
+class Executor:
+    submit: Callable[..., Future[Completion]]  # takes the arguments of `execute`
+    slots: Callable[[], int]  # how many stages to keep under way
+    is_local: bool
+
+
+def usable_cores() -> int:
+    process = psutil.Process()
+    return len(process.cpu_affinity()) if hasattr(process, "cpu_affinity") else psutil.cpu_count() or 1
+
+
+@contextmanager
+def local(jobs: int) -> Iterator[Executor]:
+    crew = Crew()
+    with ThreadPoolExecutor(jobs, initializer=crew.join) as pool:
+        try:
+            yield Executor(lambda *arguments: pool.submit(execute, *arguments), lambda: jobs, is_local=True)
+        finally:
+            crew.stop()
+
+
+@contextmanager
+def dask(scheduler: Any, jobs: int | None) -> Iterator[Executor]:
+    """`scheduler` is an address, or a `distributed.Client`, which stays open."""
+    try:
+        import distributed
+    except ImportError:
+        raise ToolError("a cluster needs Dask; install it with: pip install 'fastinv[cluster]'") from None
+    client = scheduler
+    if isinstance(scheduler, str):
+        try:
+            client = distributed.Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
+        except OSError:
+            raise FastinvError(f"no Dask scheduler answers at {scheduler}") from None
+        except (ValueError, KeyError) as error:
+            raise InputError(f"{scheduler!r} is not the address of a Dask scheduler: {error}") from None
+    remote: dict[Future[Completion], Any] = {}
+
+    def submit(*arguments: Any) -> Future[Completion]:
+        result: Future[Completion] = Future()
+
+        def settle(done: Any) -> None:
+            try:
+                result.set_result(done.result())
+            except distributed.KilledWorker:
+                result.set_result(
+                    Completion("tool_error", {"reason": "the stage killed each worker that ran it"})
+                )
+            except FastinvError as error:
+                result.set_exception(error)
+            except BaseException as error:
+                result.set_exception(FastinvError(f"the cluster failed: {error!r}"))
+            remote.pop(result, None)
+
+        remote[result] = client.submit(_execute_packed, _Packed(arguments), key=f"fastinv-{uuid.uuid4().hex}")
+        remote[result].add_done_callback(settle)
+        return result
+
+    def slots() -> int:
+        # More than there are threads, so that an adaptive cluster sees a reason to grow.
+        return jobs or 2 * sum(client.nthreads().values()) + 2
+
+    try:
+        yield Executor(submit, slots, is_local=False)
+    finally:
+        client.cancel(list(remote.values()))
+        if client is not scheduler:
+            client.close()
+
+
+class _Packed:
+    """Keeps Dask from searching the arguments for tasks and keys of its own."""
+
+    def __init__(self, arguments: tuple[Any, ...]) -> None:
+        self.arguments = arguments
+
+
+def _execute_packed(packed: _Packed) -> Completion:
+    return execute(*packed.arguments)

@@ -1,0 +1,87 @@
+"""From an experiment to the rows that it asks for."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import product
+from typing import Any
+
+from fastinv.core import Design, InputError, Unsupported
+from fastinv.core.parameters import coerce, describe
+from fastinv.core.registry import design_class
+from fastinv.flows import options
+from fastinv.flows.targets import Target
+
+from .experiment import Experiment, Grid, at
+from .rows import STAGES, Row, identity
+
+
+@dataclass(frozen=True)
+class Request:
+    """One row to be made."""
+
+    design: Design | None  # None if the design rules the point out
+    target: Target
+    stage: str  # the last one to run
+    columns: Row  # those known before any work
+
+
+def plan(experiment: Experiment) -> list[Request]:
+    """Every mistake in the experiment is raised here, before any work starts."""
+    requests: dict[str, Request] = {}
+    for grid in experiment.grids:
+        with at(grid.place):
+            for request in _requests(grid):
+                held = requests.setdefault(key := identity(request.columns), request)
+                if STAGES.index(request.stage) > STAGES.index(held.stage):
+                    requests[key] = request
+    return list(requests.values())
+
+
+def _combinations(axes: dict[str, list[Any]]) -> Iterator[dict[str, Any]]:
+    return (dict(zip(axes, values, strict=True)) for values in product(*axes.values()))
+
+
+def _requests(grid: Grid) -> Iterator[Request]:
+    runs = []
+    for target, chosen in product(grid.targets, _combinations(grid.options)):
+        stage = "synth" if grid.stage == "route" and not target.routes else grid.stage
+        # Only nextpnr takes a seed.
+        seeds = grid.seeds if stage == "route" and target.device else [None]
+        in_effect = options.in_effect(chosen, target, stage)
+        runs += [
+            (target, stage, {"target": target.name, "options": in_effect, "seed": seed}) for seed in seeds
+        ]
+    for name in grid.axes["design"]:
+        cls = design_class(name)
+        spelled = {field.lower(): field for field in cls.model_fields}
+        axes = {spelled.get(key, key): values for key, values in grid.axes.items() if key != "design"}
+        for params in _combinations(axes):
+            design, columns = _point(cls, params)
+            yield from (Request(design, target, stage, columns | run) for target, stage, run in runs)
+
+
+def _point(cls: type[Design], params: dict[str, Any]) -> tuple[Design | None, Row]:
+    columns = {"design": cls.name, "reference": vars(cls).get("__reference__", cls.name)}
+    columns |= {"origin": cls.origin, "job": cls.job.name}
+    try:
+        design = cls(**params)
+    except Unsupported as reason:
+        asked = _as_asked(cls, params)
+        return None, columns | {
+            "n": asked.pop("n"),
+            "params": asked,
+            "status": "skipped",
+            "reason": str(reason),
+        }
+    columns |= {"n": design.n, "params": design.params, "sound": design.sound, "modulus": design.modulus}
+    return design, columns | {"scale_bits": design.scale_bits, "host_inputs": list(design.host_inputs)}
+
+
+def _as_asked(cls: type[Design], params: dict[str, Any]) -> dict[str, Any]:
+    """The parameters of a point that cannot be built, defaults included, as JSON values."""
+    asked = {name: describe(field)["default"] for name, field in cls.model_fields.items()} | params
+    for name, field in cls.model_fields.items():
+        with suppress(InputError):  # the name of a contained design stays as it is
+            asked[name] = coerce(field, asked[name])
+    return {key: hex(v) if isinstance(v, int) and v >> 53 else v for key, v in asked.items()}

@@ -1,0 +1,77 @@
+"""Result rows: their derived columns, their order, and which of them are current."""
+
+import json
+from collections.abc import Iterable
+from typing import Any
+
+from fastinv.flows.targets import TARGETS, XILINX
+
+from .columns import COLUMNS
+
+Row = dict[str, Any]
+
+STAGES = ("verify", "synth", "route")
+_RANK = {None: -1} | {stage: rank for rank, stage in enumerate(STAGES)}
+TRANSIENT = ("timeout", "tool_error")  # statuses that say nothing about the design
+
+
+def complete(values: Row) -> Row:
+    """`values` as a row with every column, `area`, `time_us` and `atp` worked out."""
+    row = dict.fromkeys(COLUMNS) | values
+    if row["luts"] is not None:
+        weights = TARGETS[row["target"]].weights if row["target"] in TARGETS else XILINX
+        row["area"] = weights.area(*(row[each] for each in ("luts", "ffs", "dsps", "brams", "half_brams")))
+    if row["fmax_mhz"] and row["cycles"]:
+        row["time_us"] = row["cycles"] / row["fmax_mhz"]
+        row["atp"] = row["area"] * row["time_us"]
+    return row | {"current": True}
+
+
+def _point(row: Row) -> str:
+    return json.dumps([row[key] for key in ("reference", "n", "params", "target", "options")], sort_keys=True)
+
+
+def identity(row: Row) -> str:
+    """What two rows share when one can replace the other."""
+    return f"{_point(row)} {row['seed']}"
+
+
+def in_order(rows: Iterable[Row]) -> list[Row]:
+    """An order that does not depend on which row finished first."""
+
+    def place(row: Row) -> tuple[Any, ...]:
+        settings = sorted((row["params"] | row["options"]).items())
+        values = [(key, 0, v) if isinstance(v, int | float) else (key, 1, str(v)) for key, v in settings]
+        return row["job"], row["n"], row["target"], row["design"], row["reference"], values, row["seed"] or 0
+
+    return sorted(rows, key=place)
+
+
+def current_rows(stored: list[tuple[str, Row]], *, history: bool) -> list[Row]:
+    """From (source hash, row) pairs, oldest first: those of each design's latest source, one per identity."""
+    latest = {_lineage(row): source for source, row in stored if source}
+    best: dict[str, Row] = {}
+    for source, row in stored:
+        if not source or source == latest[_lineage(row)]:  # a skipped point has no source
+            held = best.get(key := identity(row))
+            best[key] = held if held and _outranks(held, row) else row
+    # A row that was never meant to be routed has no seed, and gives way to the point's routed rows.
+    routed = {_point(row) for row in best.values() if row["seed"] is not None and row["luts"] is not None}
+    current = {id(row) for row in best.values() if row["seed"] is not None or _point(row) not in routed}
+    rows = (dict.fromkeys(COLUMNS) | row | {"current": id(row) in current} for _, row in stored)
+    return in_order(row for row in rows if history or row["current"])
+
+
+def _lineage(row: Row) -> tuple[str, ...]:
+    """The designs whose source a row rests on: its own and those it contains."""
+    parts = sorted({key.rpartition(".")[0] for key in row["params"] if "." in key})
+    return row["reference"], *(str(row["params"].get(part)) for part in parts)
+
+
+def _outranks(older: Row, newer: Row) -> bool:
+    """A good row is not hidden by a later run that failed by accident, or that asked for less."""
+    if older["status"] != "ok":
+        return False
+    return newer["status"] in TRANSIENT or (
+        newer["status"] == "ok" and _RANK[newer["stage"]] < _RANK[older["stage"]]
+    )

@@ -1,0 +1,92 @@
+"""The verify stage as a program: from `request.pickle` to `product.pickle` in the current folder."""
+
+import pickle
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+
+from fastinv.core import Design, FastinvError, Timing, registry
+from fastinv.core.hashing import digest
+from fastinv.flows.measurement import StageFailure
+from fastinv.flows.netlist import blamed_on
+from fastinv.sim.constant_time import prove_netlist
+from fastinv.sim.simulation import Bench
+from fastinv.sim.verification import check
+
+from .sources import Sources, classes
+
+
+def examine(bench: Bench) -> dict[str, Any]:
+    """The columns that verification fills."""
+    design = bench.design
+    verdict, proof = check(bench), prove_netlist(bench.rtlil)
+    print(verdict, proof, sep="\n")
+    values: dict[str, Any] = {"netlist_hash": digest(bench.rtlil), "constant_time": proof.holds}
+    values["netlist_bytes"] = len(bench.rtlil)
+    if not verdict.ok:
+        first = verdict.failures[0]
+        if design.sound or not verdict.matches_model:
+            return values | {"status": "mismatch", "reason": f"{first.message}; replay: {first.replay}"}
+        values["reason"] = f"unsound: differs from gmpy2 on {len(verdict.failures)} of {verdict.cases} cases"
+    elif not design.sound:
+        values["reason"] = "unsound, although no case showed a difference from gmpy2"
+    return values | vars(_timing(bench, proof.holds))
+
+
+def _timing(bench: Bench, constant_time: bool) -> Timing:
+    design = bench.design
+    if design.has_model and (constant_time or design.variable_time):
+        with blamed_on(design, "timing"):
+            return design.timing()
+    # With no model, or with one that wrongly takes its cycles for constant, one input would not do.
+    inputs = design.timing_inputs(not constant_time)
+    runs = [run for run in map(bench.predict, inputs) if run]
+    if not runs:
+        traces = bench.simulate([bench.operation(each, None) for each in inputs])
+        if traces[-1].fault:
+            raise FastinvError(f"while cycles were measured, {traces[-1].fault.text}")
+        runs = list(map(bench.outcome, traces))
+    if constant_time:
+        return Timing(runs[0].cycles, runs[0].compute_cycles, runs[0].cycles)
+    return Timing(fmean(r.cycles for r in runs), fmean(r.compute_cycles for r in runs), design.max_cycles)
+
+
+def _design(request: dict[str, Any]) -> Design:
+    """On a machine that lacks a user's files, they are unpacked here and named by their new place."""
+    files: dict[str, bytes] = request["files"]
+    params = {"": request["reference"], **request["params"]}
+    if any(not Path(name).is_file() or Path(name).read_bytes() != content for name, content in files.items()):
+        for name, content in files.items():
+            _moved(name).parent.mkdir(parents=True, exist_ok=True)
+            _moved(name).write_bytes(content)
+        params = {key: str(_moved(v)) if registry.is_file_reference(v) else v for key, v in params.items()}
+    design = registry.design(params.pop(""), **params)
+    if Sources().hash(classes(design)) != request["source"]:
+        raise FastinvError(
+            f"the source of {design.name}, or Amaranth's version, is not that of the sweep's start"
+        )
+    return design
+
+
+def _moved(name: str) -> Path:
+    return Path("user", *Path(name).parts[1:]).absolute()
+
+
+def main() -> None:
+    request = pickle.loads(Path("request.pickle").read_bytes())
+    product: tuple[dict[str, Any], str | None]
+    try:
+        bench = Bench(_design(request), request["simulator"])
+        product = examine(bench), bench.rtlil
+    except FastinvError as error:
+        status = error.status if isinstance(error, StageFailure) else "tool_error"
+        product = {"status": status, "reason": str(error)}, None
+    except ValueError as error:
+        product = {"status": "tool_error", "reason": str(error)}, None
+    if reason := product[0].get("reason"):
+        product[0]["reason"] = reason.replace(str(Path("user").absolute()), "")
+    Path("product.pickle").write_bytes(pickle.dumps(product))
+
+
+if __name__ == "__main__":
+    main()
