@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from fastinv.core.errors import InputError
+from fastinv.runner.rows import STAGES
 
 from .frames import Row, identity, result_rows
 from .fronts import MAXIMIZED, merge_seeds, split
@@ -17,7 +18,6 @@ VERDICTS = ("regression", "improvement", "removed", "added")
 _EXACT = ("cycles", "max_cycles", "dsps", "brams")  # no seed or tool version moves these a little
 _NOISY = ("luts", "ffs", "area", "fmax_mhz", "time_us", "atp")
 _TIMING = ("fmax_mhz", "time_us", "atp")
-_STAGES = ("verify", "synth", "route")
 _COLUMNS = ("verdict", "design", "n", "parameters", "target", "measure", "before", "after", "percent")
 
 Change = tuple[str, str, Any, Any]  # verdict, measure, before, after
@@ -46,7 +46,7 @@ def _points(source: Source) -> dict[tuple[Any, ...], Row]:
     """Each point's most telling outcome: that of the latest stage, and there a failure of any seed."""
 
     def weight(point: Row) -> tuple[bool, int, bool]:
-        stage = _STAGES.index(point["stage"]) if point["stage"] in _STAGES else -1
+        stage = STAGES.index(point["stage"]) if point["stage"] in STAGES else -1
         return point["status"] == "mismatch", stage, point["status"] != "ok"
 
     outcomes = split(merge_seeds(result_rows(load(source))), identity)

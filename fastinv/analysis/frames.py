@@ -3,7 +3,7 @@
 import json
 import math
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, fields
+from dataclasses import asdict, fields, replace
 from typing import Any
 
 import pandas as pd
@@ -120,7 +120,7 @@ def _derive(row: Row, overrides: dict[str, float]) -> None:
     if overrides and None not in resources:
         # Vivado's parts and the papers' devices are all Xilinx.
         usual = TARGETS[row["target"]].weights if row["target"] in TARGETS else XILINX
-        row["area"] = Weights(**asdict(usual) | overrides).area(*resources, row["half_brams"] or 0)
+        row["area"] = replace(usual, **overrides).area(*[*resources, row["half_brams"] or 0])
         row["atp"] = None
     if row["time_us"] is None and row["cycles"] is not None and row["fmax_mhz"]:
         row["time_us"] = row["cycles"] / row["fmax_mhz"]

@@ -19,7 +19,7 @@ from .drawing import FAINT, INK, PLAIN, Picture, Scale, clipped, extent, marker
 from .frames import Row
 from .fronts import MAXIMIZED, Group, pareto, split
 from .naming import TIMES, axis_label, brief, printable, seed_note, short_names, tool_names
-from .placement import Pair, Sheet, Spot, dotted
+from .placement import Pair, Sheet, dotted
 from .styles import Series, series
 
 AXES = (410.0, 265.0)
@@ -52,7 +52,12 @@ class Listing:
         for index, text in enumerate(self.texts):
             x = left + RIGHT + index // self.lines * self.pitch
             y = (top - (index % self.lines + 0.5) * LINE) / 72
-            look = {"fontsize": FONT, "color": colour, "va": "center_baseline", "transform": inches}
+            look: dict[str, Any] = {
+                "fontsize": FONT,
+                "color": colour,
+                "va": "center_baseline",
+                "transform": inches,
+            }
             figure.text((x + self.indent) / 72, y, text, **look, **PLAIN)
             if self.samples:
                 xs = np.array([x, x + 7, x + 14]) / 72
@@ -92,9 +97,9 @@ class Panel:
         self._draw_points(ax)
         for text, spot, colour in self.labels:
             backing = {"facecolor": "white", "edgecolor": "none", "pad": 0.4, "alpha": 0.85}
-            look = {"fontsize": FONT, "color": colour, "ha": "center", "va": "center", "bbox": backing}
+            look: dict[str, Any] = {"fontsize": FONT, "color": colour, "ha": "center", "va": "center"}
             x, y = np.divide(spot.centre, AXES)
-            ax.text(x, y, text, transform=ax.transAxes, zorder=3, **look, **PLAIN)
+            ax.text(x, y, text, transform=ax.transAxes, zorder=3, bbox=backing, **look, **PLAIN)
             if spot.leader:
                 _line(ax, spot.leader, color=FAINT, linewidth=0.45, zorder=3)
         top = bottom - BOTTOM
@@ -107,7 +112,7 @@ class Panel:
         strong = {id(point) for point in self.best + self.published}
         for each in reversed(self.series):
             for on_front, points in split(each.points, lambda point: id(point) in strong).items():
-                look = marker(each, 7 if on_front else 5) | {"alpha": 1 if on_front else 0.75}
+                look = marker(each, 7 if on_front else 5)
                 ax.plot([p[x] for p in points], [p[y] for p in points], zorder=5 + on_front, **look)
             if spread := [point for point in each.points if self._has_spread(point)]:
                 ends = [[p["cycles"] / p[name] for p in spread] for name in ("fmax_max_mhz", "fmax_min_mhz")]
@@ -149,30 +154,29 @@ class Panel:
         return lines
 
     def _named_points(self) -> list[Row]:
-        """The front, then the best point of each design that is not on it, then the published ones."""
+        """The front, then the best point of each design that is not on it."""
         shown = {point["design"] for point in self.best}
         others = split((p for p in self.points if p["design"] not in shown), lambda p: p["design"])
         chosen = [min(points, key=self._cost) for points in others.values()]
         comparable = not set(self.by) & set(MAXIMIZED)
-        return self.best + chosen * comparable + self.published
+        return self.best + chosen * comparable
 
     def _place_labels(self, everything: list[Row]) -> list[str]:
         """Set `labels` to names if all find room, or else to numbers; the key explains the numbers."""
-        named = self._named_points()
-        names = short_names(self.points) | short_names(self.published)
+        measured = self._named_points()
+        named = measured + self.published
+        names = short_names(self.points)
+        names |= {key: f"{name} (published)" for key, name in short_names(self.published).items()}
         texts = [names[id(point)] for point in named]
         numbers = [str(index + 1) for index in range(len(named))]
-        fit_to_name = len(named) <= MOST_NAMED and all(extent(t, FONT)[0] < AXES[0] / 2 for t in texts)
-        for attempt in [texts] * fit_to_name + [numbers]:
+        attempts = [each for each in (texts, texts[: len(measured)]) if _are_short(each)]
+        for attempt in [*attempts, numbers]:
             sheet = Sheet(AXES, [self._position(point) for point in everything], dotted(self._staircase()))
-            spots = [
-                sheet.beside(self._position(p), extent(t, FONT)) for p, t in zip(named, attempt, strict=True)
-            ]
+            places = zip(map(self._position, named), attempt, strict=False)
+            spots = [sheet.beside(place, extent(text, FONT)) for place, text in places]
             if None not in spots:
                 break
-        self.labels: list[tuple[str, Spot, str]] = [
-            (text, spot, INK) for text, spot in zip(attempt, spots, strict=True) if spot
-        ]
+        self.labels = [(text, spot, INK) for text, spot in zip(attempt, spots, strict=True) if spot]
         self.rulers = []
         for multiple, ends in self._cost_lines():
             text = f"{brief(multiple)}{TIMES}"
@@ -180,12 +184,15 @@ class Panel:
                 self.labels.append((text, spot, FAINT))
             if spot or multiple == 1:
                 self.rulers.append(ends)
-        return [] if attempt is texts else [f"{i}: {text}" for i, text in zip(numbers, texts, strict=True)]
+        return [f"{i}: {text}" for i, text in zip(numbers, texts, strict=True) if attempt is numbers]
 
     def _published_series(self) -> list[Series]:
         return [
             replace(
-                each, name=f"{each.name}, as published on {printable(target)}", colour="#f0e442", edge=INK
+                each,
+                name=f"{each.name}, as published on {printable(target)}",
+                colour="#f0e442",
+                edge="#857a00",
             )
             for target, points in sorted(split(self.published, lambda point: point["target"]).items())
             for each in series(points, self.group.job)
@@ -206,7 +213,8 @@ class Panel:
         notes = [
             "" if self.group.timing_source else "No Fmax was measured, so cycles do not rank these by time",
             seeds.capitalize() + "; bars span them" * any(map(self._has_spread, self.points)),
-            "Published points come from other devices and tools" * bool(self.published),
+            "Published points come from other devices and tools, and their cycles leave out loading"
+            * bool(self.published),
             tools and f"Tools: {tools}" if (tools := tool_names(self.points)) else "",
         ]
         return textwrap.wrap(" ".join(f"{note}." for note in notes if note), 110)
@@ -219,12 +227,17 @@ def compose(panels: list[Panel]) -> Figure:
     rows = [panels[start : start + 2] for start in range(0, len(panels), 2)]
     heights = [max(panel.height for panel in row) for row in rows]
     top = sum(heights)
-    figure = Picture(figsize=(WIDTH * len(rows[0]) / 72, top / 72), facecolor="white", layout="none")
+    figure = Picture(figsize=(WIDTH * len(rows[0]) / 72, top / 72), facecolor="white")
+    figure.set_layout_engine("none")
     for row, height in zip(rows, heights, strict=True):
         for column, panel in enumerate(row):
             panel.draw(figure, column * WIDTH, top)
         top -= height
     return figure
+
+
+def _are_short(names: list[str]) -> bool:
+    return len(names) <= MOST_NAMED and all(extent(name, FONT)[0] < AXES[0] / 2 for name in names)
 
 
 def _line(ax: Axes, corners: Sequence[Pair], **look: Any) -> None:

@@ -45,10 +45,10 @@ class Sheet:
                 break
             ends = anchor + distance * directions
             boxes = _boxes(ends + facing, half)
-            costs = distance + 25 * _hits(boxes, self._lines).any(axis=1)
+            costs = np.where(_hits(boxes, self._lines).any(axis=1), distance + 25, distance)
             if distance == _NEAR:  # with no leader, a label beside two markers could mean either
                 costs = costs + 14 * (_hits(_boxes(ends + facing, half + 9), self._markers).sum(axis=1) > 1)
-            for index in np.flatnonzero(self._free(boxes)):
+            for index in np.flatnonzero(self._free(boxes)).tolist():
                 cost, path = float(costs[index]), None
                 if distance > _NEAR:
                     start = anchor + MARKER_RADIUS * directions[index]

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import gmpy2
 import pandas as pd
 
+from fastinv.core.design import NOMINAL_COUNT
 from fastinv.core.errors import FastinvError, InputError, shorten, unknown
 from fastinv.core.numbers import parse_number
 from fastinv.flows.targets import DEFAULT_TARGET, TARGETS
@@ -111,11 +112,16 @@ def advice(recommended: pd.DataFrame) -> str:
     lead = "Best cores" if first["fits"] else "Nothing fits. Nearest cores"
     title = ", ".join(filter(None, [f"{lead}: {group.title}", seed_note(points)]))
     cells = [{"#": place} | summary(point) | {"notes": None} for place, point in enumerate(points, 1)]
+    shared = [note for note in first["notes"] if all(note in point["notes"] for point in points)]
+    shared *= len(points) > 1
     lines = [""]
     for place, point in enumerate(points, 1):
-        said = ["; ".join(filter(None, [point["pick"], *point["notes"]])), point["export"]]
-        lines += [f"{'' if i else place:>2}  {text}" for i, text in enumerate(filter(None, said))]
-    lines.append("")
+        remarks = filter(None, [point["pick"], *(note for note in point["notes"] if note not in shared)])
+        said = filter(None, ["; ".join(remarks), point["export"]])
+        lines += [f"{'' if i else place:>2}  {text}" for i, text in enumerate(said)]
+    lines += ["", *(f"For each: {note}." for note in shared)]
+    if group.job == "mod_square":
+        lines.append(f"Cycles and times are those of {NOMINAL_COUNT:,} squarings.")
     if not group.timing_source:
         lines.append("No Fmax was measured, so these are ranked by cycles, not by time.")
     if tools := tool_names(points):

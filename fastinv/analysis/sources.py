@@ -8,6 +8,7 @@ import pandas as pd
 
 from fastinv.core.errors import FastinvError, InputError, unknown
 from fastinv.core.folders import shipped
+from fastinv.runner.store import FILE_NAME, read_rows
 
 from .frames import Row, Weighting, frame, identity, result_rows
 
@@ -33,11 +34,10 @@ def load(
 def _read(path: Path, experiment: str | None, history: bool) -> list[Row]:
     if not path.exists():
         raise InputError(f"{path}: no such file or folder")
+    folder = path.parent if path.name == FILE_NAME else path
     file = path / JSON_NAME if path.is_dir() else path
-    if not file.exists() or any(path.glob("*.sqlite")):
-        from fastinv.runner.store import read_rows
-
-        return read_rows(path, experiment=experiment, history=history)
+    if (folder / FILE_NAME).exists() or not file.exists():
+        return read_rows(folder, experiment=experiment, history=history)
     if experiment is not None:
         raise InputError(f"{file} does not record experiments; only a sweep's own folder does")
     return _read_json(file)

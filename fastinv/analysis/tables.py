@@ -51,9 +51,8 @@ class Section:
         """Lines of cells, the headings first, and for each column whether it holds numbers."""
         names = [name for name in self.rows[0] if any(row[name] not in (None, "") for row in self.rows)]
         numeric = [all(type(row[name]) in (int, float, type(None)) for row in self.rows) for name in names]
-        lines = [names] + [
-            [_cell(row[name], right) for name, right in zip(names, numeric, strict=True)] for row in self.rows
-        ]
+        columns = list(zip(names, numeric, strict=True))
+        lines = [names] + [[_cell(name, row[name], right) for name, right in columns] for row in self.rows]
         return [[escape(printable(cell)) for cell in line] for line in lines], numeric
 
 
@@ -80,7 +79,7 @@ def summary(point: Row, job: str | None = None) -> Row:
 def as_text(section: Section) -> str:
     lines, numeric = section.render()
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    lines.insert(1, ["-" * min(width, 40) for width in widths])
+    lines.insert(1, ["-" * width for width in widths[:-1]] + ["-" * min(widths[-1], 40)])
     aligned = [
         "  ".join(
             cell.rjust(width) if right else cell.ljust(width)
@@ -128,10 +127,10 @@ def _front_sections(rows: list[Row]) -> list[Section]:
     return sections
 
 
-def _cell(value: Any, numeric: bool) -> str:
+def _cell(name: str, value: Any, numeric: bool) -> str:
     if value is None:
         return "-" if numeric else ""
-    return number(value) if type(value) in (int, float) else _flat(value)
+    return number(value) if type(value) in (int, float) and name not in ("n", "seed") else _flat(value)
 
 
 def _flat(value: Any) -> str:

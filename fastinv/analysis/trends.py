@@ -40,7 +40,7 @@ def plot_scaling(df: pd.DataFrame, y: str = "atp") -> "Figure":
     measured = [point for point in points if point[y] is not None]
     panels: dict[str, list[Series]] = {}
     for each in series(measured):
-        places = split(each.points, lambda p: (p["job"], p["target"], timed and p["timing_source"]))
+        places = split(each.points, lambda p: (p["job"], p["target"], p["timing_source"] if timed else ""))
         for place, members in places.items():
             widths = sorted(split(members, lambda point: point["n"]).items())
             line = replace(each, points=[best(rivals, key=lambda point: point[y]) for _, rivals in widths])

@@ -2,7 +2,7 @@
 
 import pytest
 
-from fastinv.analysis import frame
+from fastinv.analysis import frame, table
 
 JOBS = {"felix": "xgcd", "systolic_xgcd": "xgcd"}
 OURS = ("systolic", "systolic_xgcd", "jump", "low_latency")
@@ -77,3 +77,23 @@ def row():
 @pytest.fixture(scope="session")
 def grid():
     return frame(make_grid())
+
+
+@pytest.fixture
+def saved(tmp_path):
+    """Write a DataFrame as the results.json of a new folder."""
+
+    def save(df, name="results"):
+        (tmp_path / name).mkdir(parents=True)
+        (tmp_path / name / "results.json").write_text(table(df, "json"))
+        return tmp_path / name
+
+    return save
+
+
+@pytest.fixture(scope="session")
+def hostile():
+    """Names that mean something to HTML, LaTeX, Matplotlib, a spreadsheet, a shell or a terminal."""
+    name = "=1+1</script><img src=x onerror='window.hit=1'>"
+    params = {"_note": "$\\frac{a$ & 100% | <b>x</b>\x1b[2J", "seed": "@cmd; $(touch x)"}
+    return make_row(name, 300, 90_000, params=params, origin="user", reference="my cores/a.py:Core")

@@ -137,10 +137,11 @@ function drawChart() {
   });
   const markers = group.series.map((series, index) => {
     const points = shown.filter((point) => point.series === index);
-    const suffix = { full: "", none: "-open" }[series.fill] ?? (series.shape.match(/left|right/) ? "-open-dot" : "-dot");
+    // Plotly has no half-filled markers, so a pale one stands for them.
+    const color = { full: series.colour, none: "#fff" }[series.fill] ?? series.colour + "55";
+    const line = series.fill === "full" ? { color: series.edge, width: 1 } : { color: series.colour, width: 1.6 };
     const size = points.map((point) => (front.includes(point) ? 13 : 9));
-    const line = { color: series.fill === "none" ? series.colour : series.fill === "full" ? series.edge : "#000", width: 1.3 };
-    const marker = { symbol: series.shape + suffix, color: series.colour, size, line, opacity: 1 };
+    const marker = { symbol: series.shape, color, size, line, opacity: 1 };
     const hover = { hoverinfo: "text", text: points.map(hoverText), customdata: points.map((p) => group.points.indexOf(p)) };
     return { ...place(points), ...hover, mode: "markers", name: plain(series.name), marker, legendrank: index };
   });

@@ -1,0 +1,121 @@
+import random
+from itertools import combinations
+
+import pytest
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+
+from fastinv import FastinvError, InputError
+from fastinv.analysis import frame, panel, plot, plot_resources, plot_scaling, save_figures
+
+
+def written(figure):
+    """Each piece of text that is drawn, with its box in pixels."""
+    canvas = FigureCanvasAgg(figure)
+    canvas.draw()
+    texts = figure.texts + [text for legend in figure.legends for text in legend.get_texts()]
+    for ax in figure.axes:
+        texts += [*ax.texts, ax.xaxis.label, ax.yaxis.label, *ax.get_xticklabels(), *ax.get_yticklabels()]
+    return [(text.get_text(), text.get_window_extent(canvas.get_renderer())) for text in texts]
+
+
+def assert_readable(figure):
+    boxes = written(figure)
+    assert not [(a, b) for (a, first), (b, second) in combinations(boxes, 2) if first.overlaps(second)]
+    assert not [text for text, box in boxes if figure.bbox.count_contains(box.corners()) < 4]
+    for ax in figure.axes:
+        for line in ax.lines:
+            if line.get_marker() != "None":
+                markers = ax.transData.transform(line.get_xydata())
+                assert not [text for text, box in boxes if box.padded(3).count_contains(markers)]
+    return [text for text, _ in boxes]
+
+
+@pytest.mark.parametrize(("count", "noise"), [(1, 0), (5, 0), (16, 0.02), (60, 0), (60, 0.8)])
+def test_labels_never_overlap_and_name_the_whole_front(row, count, noise):
+    rng = random.Random(count)
+    areas = [int(500 * 1.05**index) for index in range(count)]
+    cycles = [int(5e7 / area * (1 + noise * rng.random())) for area in areas]
+    texts = assert_readable(plot(frame([row("systolic", *pair) for pair in zip(areas, cycles, strict=True)])))
+    for index, area in enumerate(areas):
+        if cycles[index] < min(cycles[:index], default=1e9):
+            assert any(text.endswith(f"systolic q={area}") for text in texts)
+
+
+def test_points_in_one_place_get_a_label_each(row):
+    texts = assert_readable(plot(frame([row(params={"k": k}) for k in range(5)])))
+    assert sum("systolic k=" in text for text in texts) == 5
+
+
+def test_each_front_has_a_panel_with_units_and_marks(grid):
+    figure = plot(grid)
+    assert [
+        (ax.get_title("left"), ax.get_ylabel(), ax.get_xscale(), ax.get_yscale()) for ax in figure.axes
+    ] == [
+        ("inverse, n = 256, ecp5-85k, routed", "Time (µs)", "log", "log"),
+        ("xgcd, n = 256, ecp5-85k, routed", "Time (µs)", "log", "log"),
+        ("xgcd, n = 2048, xcup, synthesis only", "Latency (clock cycles)", "log", "log"),
+    ]
+    texts = assert_readable(figure)
+    assert {"felix (paper; XGCD core, variable time)", "crowe (paper; scaled result)"} <= set(texts)
+    assert any("13k LUT·µs" in text for text in texts)
+
+
+def test_other_columns_can_be_axes_and_zero_makes_one_linear(grid):
+    figure = plot(grid, "dsps", "fmax_mhz", job="inverse")
+    assert (figure.axes[0].get_xscale(), figure.axes[0].get_ylabel()) == ("linear", "Fmax (MHz)")
+    assert_readable(figure)
+
+
+def test_published_points_are_drawn_apart_from_the_front(row):
+    printed = [row("felix", 100, 100, target="xczu7eg", timing_source="published", n=n) for n in (256, 512)]
+    figure = plot(frame([row()]), published=frame(printed))
+    texts = assert_readable(figure)
+    assert sum(len(line.get_xdata()) for line in figure.axes[0].lines if line.get_marker() != "None") == 2
+    assert any("published on xczu7eg" in text for text in texts)
+    assert any("= 10k LUT" in text for text in texts)
+
+
+def test_names_from_users_are_drawn_as_text(hostile, row):
+    df = frame([hostile, hostile | {"n": 512}, row()])
+    for figure in (plot(df[df.n == 256]), plot_scaling(df), plot_resources(df, hostile["design"], "n")):
+        assert any(text.startswith("=1+1</script>") for text, _ in written(figure))
+
+
+def test_scaling_follows_the_best_point_of_each_width(row):
+    figure = plot_scaling(frame([row(area=n * k, n=n) for n in (64, 255, 256) for k in (2, 1)]), "luts")
+    assert figure.axes[0].lines[0].get_xydata().tolist() == [[64, 64], [255, 255], [256, 256]]
+    assert_readable(figure)
+
+
+def test_resources_have_a_line_per_other_parameter_and_no_empty_panel(grid):
+    figure = plot_resources(grid, "systolic", "q")
+    labels = ["LUTs", "Flip-flops", "Latency (clock cycles)", "Fmax (MHz)"]
+    assert [ax.get_ylabel() for ax in figure.axes] == labels
+    assert figure.axes[0].lines[0].get_xydata().tolist() == [[8, 524], [16, 748], [32, 1196]]
+    assert "systolic stages=4" in assert_readable(figure)
+    assert [tick.get_text() for tick in plot_resources(grid, "crowe", "adder").axes[0].get_xticklabels()] == [
+        "ripple",
+        "carry_select",
+    ]
+    with pytest.raises(InputError, match="did you mean 'stages'"):
+        plot_resources(grid, "systolic", "stage")
+
+
+def test_nothing_to_plot_is_an_error_not_an_empty_panel(row, tmp_path):
+    df = frame([row(area=None, fmax_mhz=None, stage="verify")])
+    with pytest.raises(FastinvError, match="nothing to plot"):
+        plot(df)
+    assert save_figures(df, tmp_path) == []
+
+
+def test_files_are_reproducible_and_redrawn_only_when_rows_change(row, tmp_path, monkeypatch):
+    df = frame([row(), row(area=2000, cycles=400)])
+    first, second = save_figures(df, tmp_path / "a"), save_figures(df, tmp_path / "b")
+    assert [file.name for file in first] == [
+        f"inverse-n256-ecp5-85k-routed.{s}" for s in ("png", "svg", "pdf")
+    ]
+    assert [file.read_bytes() for file in first] == [file.read_bytes() for file in second]
+    monkeypatch.setattr(panel, "compose", lambda panels: 1 / 0)
+    assert save_figures(df.assign(route_seconds=3.0), tmp_path / "a") == first
+    with pytest.raises(ZeroDivisionError):
+        save_figures(df[:1], tmp_path / "a")

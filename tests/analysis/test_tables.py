@@ -1,0 +1,56 @@
+import csv
+import io
+import json
+
+import pytest
+
+from fastinv import InputError
+from fastinv.analysis import frame, front, table
+from fastinv.runner.columns import COLUMNS
+
+
+def test_json_has_the_columns_with_nulls_and_whole_numbers(grid):
+    rows = json.loads(table(grid[grid.design != "crowe"], "json"), parse_constant=pytest.fail)
+    assert all(list(row) == list(COLUMNS) for row in rows)
+    assert rows[0]["params"] == {"q": 8, "stages": 2, "fixed_modulus": None}
+    assert type(rows[0]["cycles"]) is int and rows[-1]["luts"] is None
+    assert table(grid[:0], "json") == "[]"
+
+
+def test_csv_gives_a_spreadsheet_nothing_to_run_or_round(hostile, row):
+    df = frame([hostile, row(params={"-x": -3, "big": 2**70}, reason='\t+cmd, "quoted"\nnext')])
+    first, second = csv.DictReader(io.StringIO(table(df, "csv")))
+    assert first["design"] == "'" + hostile["design"] and first["params.seed"].startswith("'@")
+    assert json.loads(first["params"]) == hostile["params"]
+    assert (second["'-x"], second["big"], second["slices"]) == ("-3", hex(2**70), "")
+    assert second["reason"] == '\' +cmd, "quoted" next'
+
+
+def test_names_stay_text_in_latex_markdown_and_the_terminal(hostile):
+    df = frame([hostile])
+    assert r"\_note=\$\textbackslash{}frac\{a\$ \& 100\% \textbar{} \textless{}b" in table(df, "latex")
+    assert r"\_note=\$\\frac{a\$ &amp; 100% \| &lt;b&gt;" in table(df, "markdown")
+    assert not any("\x1b" in table(df, format) for format in ("table", "markdown", "latex", "csv", "json"))
+
+
+def test_fronts_are_listed_one_by_one_with_their_marks(row):
+    df = frame([row("felix", 500, 5000, constant_time=False), row("crowe", 2000, 100, scale_bits=512)])
+    inverse, xgcd = table(front(df)).split("\n\n")
+    assert inverse.splitlines()[0] == "Front: inverse, n = 256, ecp5-85k, routed, one seed"
+    assert "XGCD core, variable time" in inverse and "scaled result" in inverse
+    assert "XGCD core" not in xgcd and "crowe" not in xgcd
+
+
+def test_a_failed_row_shows_its_cause(grid):
+    line = next(line for line in table(grid).splitlines() if "k=64" in line)
+    assert "no_fit" in line and line.endswith("needs 200 DSPs")
+
+
+def test_any_selection_of_columns_can_be_printed(grid):
+    assert table(grid[["design", "cycles"]][:1], "markdown").splitlines() == [
+        "| design | cycles |",
+        "| --- | ---: |",
+        "| systolic | 10,620 |",
+    ]
+    with pytest.raises(InputError, match="did you mean 'latex'"):
+        table(grid, "tex")
