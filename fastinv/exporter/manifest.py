@@ -7,7 +7,8 @@ from typing import Any
 
 from fastinv.core import Design
 from fastinv.core.limits import COUNT_BITS
-from fastinv.flows.netlist import blamed_on, digest
+from fastinv.core.hashing import digest
+from fastinv.flows.netlist import blamed_on
 from fastinv.flows.tools import YOSYS
 from fastinv.sim.constant_time import prove_netlist
 from fastinv.sim.simulation import Bench

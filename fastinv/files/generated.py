@@ -1,6 +1,5 @@
 """A folder of generated files, in which nothing of the user's is ever lost."""
 
-import hashlib
 import json
 import os
 from collections.abc import Iterable
@@ -8,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from fastinv.core import InputError
+from fastinv.core.hashing import digest
 
 _GENERATOR = "fastinv"
 
@@ -26,7 +26,7 @@ class GeneratedFolder:
         file, listed = self.path / name, self.manifest.get("files", {})
         if name not in listed or file.resolve() != self.path.resolve() / name or not file.is_file():
             return False
-        return _digest(file.read_bytes()) in (listed[name], self.manifest.get("replacing", {}).get(name))
+        return digest(file.read_bytes()) in (listed[name], self.manifest.get("replacing", {}).get(name))
 
     def check_free(self, names: Iterable[str]) -> None:
         for name in names:
@@ -38,13 +38,13 @@ class GeneratedFolder:
         """Replace our earlier files by `files`, and return the new manifest."""
         self.check_free(files)
         contents = {name: text.encode() for name, text in files.items()}
-        manifest = {"generator": _GENERATOR, **facts, "files": {k: _digest(v) for k, v in contents.items()}}
+        manifest = {"generator": _GENERATOR, **facts, "files": {k: digest(v) for k, v in contents.items()}}
         intact = [name for name in self.manifest.get("files", {}) if self.is_intact(name)]
         try:
             for name in set(intact) - set(files):
                 (self.path / name).unlink()
             # While files change, the manifest knows both versions, so an interrupted run can be repeated.
-            earlier = {name: _digest((self.path / name).read_bytes()) for name in intact if name in files}
+            earlier = {name: digest((self.path / name).read_bytes()) for name in intact if name in files}
             self._put(self.manifest_name, _encoded(manifest | {"replacing": earlier}))
             for name, content in contents.items():
                 self._put(name, content)
@@ -80,10 +80,6 @@ class GeneratedFolder:
         return InputError(
             f"{self.path / name} {why}, so nothing was changed; move it or choose another folder"
         )
-
-
-def _digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()
 
 
 def _encoded(manifest: dict[str, Any]) -> bytes:

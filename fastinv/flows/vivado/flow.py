@@ -1,6 +1,5 @@
 """Running the Vivado that is on PATH."""
 
-import re
 import shutil
 import tempfile
 from functools import cache
@@ -13,6 +12,7 @@ from ..process import budget, last_error, run_tool
 from .job import ARGUMENTS, LOG, job
 from .outcome import measure
 from .settings import Settings
+from .text import identity
 
 _VERSION_SECONDS = 300  # a first start from a network drive is slow
 
@@ -30,12 +30,6 @@ def implement(verilog: str, part: str, settings: Settings, folder: Path, *, rout
         (folder / name).write_text(text, encoding="utf-8")
     status = run_tool([executable, *ARGUMENTS], folder, name="Vivado", log=LOG)
     return measure(folder, work.stamp, status)
-
-
-def identity(text: str) -> str | None:
-    """The release and build that a report's header, a log's banner or `vivado -version` names."""
-    found = re.search(r"vivado v\.?(\d{4}\.\S+).*?\bBuild (\d+)", text, re.I | re.S)
-    return f"Vivado {found[1]} build {found[2]}" if found else None
 
 
 def _executable() -> Path:

@@ -1,6 +1,6 @@
 """The files of one Vivado run. They need nothing but Vivado, and hold no path."""
 
-import hashlib
+import math
 import re
 from dataclasses import dataclass
 from functools import cache
@@ -8,13 +8,16 @@ from functools import cache
 import jinja2
 
 from fastinv.core.errors import InputError
+from fastinv.core.hashing import digest
 
+from .log import CONGESTION, GENERIC
 from .parts import part_name
 from .settings import Settings
 
 SCRIPT = "flow.tcl"
 LOG = "tool.log"
 FINISHED = "finished.txt"  # the script's last act: the job's stamp, and the number of routing runs
+TIMED_OUT = "Vivado was stopped at the time limit of"  # what a bundle's run script adds to the log
 ARGUMENTS = ("-mode", "batch", "-nojournal", "-nolog", "-notrace", "-source", SCRIPT)
 
 
@@ -32,7 +35,7 @@ class _Port:
 
 
 @cache
-def templates() -> jinja2.Environment:
+def _templates() -> jinja2.Environment:
     loader = jinja2.PackageLoader("fastinv.flows.vivado")
     return jinja2.Environment(
         loader=loader, trim_blocks=True, keep_trailing_newline=True, undefined=jinja2.StrictUndefined
@@ -54,11 +57,20 @@ def job(verilog: str, part: str, settings: Settings, *, route: bool) -> Job:
 
     def files(stamp: str) -> dict[str, str]:
         names = (SCRIPT, "clock.xdc", "harness.v")
-        rendered = {n: templates().get_template(f"{n}.j2").render(context, stamp=stamp) for n in names}
+        rendered = {n: _templates().get_template(f"{n}.j2").render(context, stamp=stamp) for n in names}
         return {"design.v": verilog} | rendered
 
-    stamp = hashlib.sha256("\0".join(files("").values()).encode()).hexdigest()
+    stamp = digest("\0".join(files("").values()))
     return Job(files(stamp), stamp)
+
+
+def run_script(timeout: float) -> str:
+    """The shell script that runs the jobs of a bundle."""
+    names = {"finished": FINISHED, "log": LOG, "timed_out": TIMED_OUT, "arguments": ARGUMENTS}
+    tolerated = "|".join(rf"\[{each}\]" for each in (*CONGESTION, *GENERIC))
+    return (
+        _templates().get_template("run.sh.j2").render(names, timeout=math.ceil(timeout), tolerated=tolerated)
+    )
 
 
 def _data_ports(verilog: str) -> list[_Port]:

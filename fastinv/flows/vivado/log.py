@@ -13,8 +13,8 @@ CAUSES = {
     "licence_missing": ("Common 17-345", "Common 17-348"),
     "placer_failed": ("Place 30-99",),
 }
-_GENERIC = ("Common 17-69", "Common 17-39", "Place 30-99")
-_CONGESTION = ("Route 35-1", "Route 35-2", "Route 35-3", "Route 35-4", "Route 35-7", "Constraints 18-1000")
+GENERIC = ("Common 17-69", "Common 17-39", "Place 30-99")
+CONGESTION = ("Route 35-1", "Route 35-2", "Route 35-3", "Route 35-4", "Route 35-7", "Constraints 18-1000")
 _LICENCE = re.compile(r"valid licen[cs]e was not found", re.I)
 _MESSAGE = re.compile(r"^[^#\n]{0,60}?\b(ERROR|WARNING): +(?:\[(\w+ [\w-]+)\] *)?(.*)", re.M)
 _STEP = r"\w+_design|write_bitstream|write_device_image"
@@ -62,16 +62,16 @@ def failure(text: str) -> Failure | None:
         errors.append(_Message(True, "", crash[0]))
     if not errors:
         return None
-    specific = [message for message in errors if message.id not in _GENERIC] or errors
+    specific = [message for message in errors if message.id not in GENERIC] or errors
     # Vivado only warns of a missing part or licence, and then fails with a vague error.
     hints = [each for each in messages if each.id in ("Device 21-436", "Common 17-348")]
     for candidates in (errors, hints):
         for cause, ids in CAUSES.items():
             if message := next((each for each in candidates if each.id in ids), None):
-                return Failure(cause, str(specific[0] if message.id in _GENERIC else message), False)
+                return Failure(cause, str(specific[0] if message.id in GENERIC else message), False)
     if message := next((each for each in errors if _LICENCE.search(each.text)), None):
         return Failure("licence_missing", str(message), False)
-    congestion = all(each.id in _CONGESTION for each in specific)
+    congestion = all(each.id in CONGESTION for each in specific)
     return Failure("other", str(specific[0]), congestion)
 
 

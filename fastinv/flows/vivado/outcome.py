@@ -11,8 +11,8 @@ from fastinv.core.errors import InputError
 from ..measurement import Measurement, StageFailure
 from ..process import last_error
 from . import log, route_status, timing, utilization
-from .job import FINISHED, LOG
-from .text import read
+from .job import FINISHED, LOG, TIMED_OUT
+from .text import identity, read
 
 T = TypeVar("T")
 
@@ -28,8 +28,10 @@ _CAUSES = {
 
 def measure(folder: Path, stamp: str, status: int = 0) -> Measurement:
     """The best run of the job with this `stamp`. `status` is Vivado's exit status."""
-    failure = log.failure(read(folder / LOG)) if (folder / LOG).is_file() else None
-    runs = _finished_runs(folder, stamp)
+    text = read(folder / LOG) if (folder / LOG).is_file() else ""
+    failure, runs = log.failure(text), _finished_runs(folder, stamp)
+    if runs is None and (stopped := re.search(f"^{TIMED_OUT}.*", text, re.M)):
+        raise StageFailure("timeout", stopped[0])
     # The search goes on after a run that the router gave up on, but after no other error.
     if failure and (runs is None or not failure.is_congestion):
         fits = failure.cause not in ("over_utilised", "placer_failed") and not failure.is_congestion
@@ -45,6 +47,16 @@ def measure(folder: Path, stamp: str, status: int = 0) -> Measurement:
     if measured := [each for each in outcomes if isinstance(each, Measurement)]:
         return max(measured, key=lambda each: each.fmax_mhz or 0)
     raise [each for each in outcomes if isinstance(each, StageFailure)][-1]
+
+
+def has_run(folder: Path) -> bool:
+    return (folder / LOG).is_file() or (folder / FINISHED).is_file()
+
+
+def tool_identity(folder: Path) -> str | None:
+    """The Vivado that ran in `folder`."""
+    files = [file for file in (folder / "reports" / "synth_utilization.rpt", folder / LOG) if file.is_file()]
+    return next(filter(None, (identity(read(file)) for file in files)), None)
 
 
 def _finished_runs(folder: Path, stamp: str) -> int | None:

@@ -22,5 +22,11 @@ def read(path: Path) -> str:
     return re.sub(r"\r+\n?", "\n", raw.decode("utf-16" if wide else "utf-8-sig", errors="replace"))
 
 
+def identity(text: str) -> str | None:
+    """The release and build that a report's header, a log's banner or `vivado -version` names."""
+    found = re.search(r"vivado v\.?(\d{4}\.\S+).*?\bBuild (\d+)", text, re.I | re.S)
+    return f"Vivado {found[1]} build {found[2]}" if found else None
+
+
 def cut_off(where: str) -> InputError:
     return InputError(f"the report is cut off: {where}")

@@ -1,0 +1,27 @@
+"""The command `export`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+import fastinv
+
+from .common import Name, Params, point
+
+
+def export(
+    name: Name,
+    out: Annotated[Path, Option(metavar="DIR", help="A folder for this core.", show_default=False)],
+    params: Params = None,
+    bus: Annotated[
+        str, Option(help="stream, axis (AXI4-Stream) or axil (AXI4-Lite, with a C driver).")
+    ] = "stream",
+    module: Annotated[str | None, Option(help="The Verilog module's name; <design>_<n> by default.")] = None,
+) -> None:
+    """Verify a point, and write it as Verilog with a data sheet, a FuseSoC core file and a bench."""
+    manifest = fastinv.export(point(name, params), out, bus=bus, module=module)
+    mark = "" if manifest["sound"] else " (UNSOUND)"
+    print(f"Module {manifest['module']}{mark}: {manifest['function']}")
+    for file in [*manifest["files"], "manifest.json"]:
+        print(f"  {out / file}")
