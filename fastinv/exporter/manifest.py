@@ -6,10 +6,10 @@ from importlib.metadata import version
 from typing import Any
 
 from fastinv.core import Design
-from fastinv.core.limits import COUNT_BITS
 from fastinv.core.hashing import digest
-from fastinv.flows.netlist import blamed_on
+from fastinv.core.limits import COUNT_BITS
 from fastinv.flows.tools import YOSYS
+from fastinv.runner.verifier import measured_timing
 from fastinv.sim.constant_time import prove_netlist
 from fastinv.sim.simulation import Bench
 from fastinv.sim.verification import Verdict
@@ -30,8 +30,7 @@ _JOBS = {
 def describe(bench: Bench, verdict: Verdict, module: str, bus: str) -> dict[str, Any]:
     design, scale = bench.design, bench.design.scale_bits
     function, error_when = _JOBS.get(design.job.name, (design.job.name, None))
-    with blamed_on(design, "model"):
-        timing = asdict(design.timing()) if design.has_model else {}
+    constant_time = prove_netlist(bench.rtlil).holds
     return {
         "module": module,
         "bus": bus,
@@ -49,8 +48,8 @@ def describe(bench: Bench, verdict: Verdict, module: str, bus: str) -> dict[str,
         "modulus": design.modulus,
         "fixed_modulus": hex(design.built_in_modulus) if design.built_in_modulus else None,
         "host_inputs": list(design.host_inputs),
-        "constant_time": prove_netlist(bench.rtlil).holds,
-        **{key: timing.get(key) for key in ("cycles", "compute_cycles", "max_cycles")},
+        "constant_time": constant_time,
+        **asdict(measured_timing(bench, constant_time)),
         "word_bits": design.word_bits,
         "word_order": "least significant first",
         "count": design.job.count,

@@ -43,6 +43,7 @@ def render(
         "c_name": lambda name: hosts.get(name, name),
         "residues": design.job.residues,
         "host_notes": host_notes(design),
+        "host_call": f"fastinv.design({design.reference!r}, n={design.n}, **{design.params!r}).host_values(m)",
         "vectors": vectors,
     }
     templates = file_names(module, bus)

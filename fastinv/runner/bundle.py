@@ -1,8 +1,7 @@
 """Vivado on another machine: writing an experiment's jobs to a folder, and reading their reports back."""
 
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Annotated, Any
@@ -84,8 +83,8 @@ def write_bundle(
     folder.check_free(["run.sh", "jobs.txt"])
 
     summary = Summary(default_folder(loaded) if results is None else Path(results))
-    with _verified(requests, summary.results, loaded.timeout, jobs, sim) as (_, rows):
-        pass
+    with _session(summary.results, loaded.timeout, jobs, sim) as runner:
+        rows = _verified(runner, requests)
     entries, work = [], {}
     verilog: dict[str, str] = {}
     for request, row in zip(requests, rows, strict=True):
@@ -127,9 +126,9 @@ def import_bundle(
         except InputError as error:
             summary.failures.append(f"refused: {entry.label}: the point can no longer be built: {error}")
 
-    with _verified(requests, summary.results, manifest.timeout, jobs, sim) as (runner, rows):
+    with _session(summary.results, manifest.timeout, jobs, sim) as runner:
         runner.store.name_experiment(manifest.experiment, manifest.members)
-        for entry, request, row in zip(pending, requests, rows, strict=True):
+        for entry, request, row in zip(pending, requests, _verified(runner, requests), strict=True):
             if row["status"] == "ok":
                 if reason := _refusal(folder, entry, row):
                     summary.failures.append(f"refused: {entry.label}: {reason}")
@@ -143,14 +142,16 @@ def import_bundle(
     return summary
 
 
-@contextmanager
-def _verified(
-    requests: Sequence[Request], results: Path, timeout: float, jobs: int | None, sim: str | None
-) -> Iterator[tuple[Scheduler, list[Row]]]:
-    """The open store's scheduler, and each request's row after verification."""
-    flow = Flow(choose_simulator(sim))
-    with session(flow, results, jobs, None, timeout=timeout, retry=True, progress=True) as runner:
-        yield runner, runner.run([replace(each, stage="verify") for each in requests], keep=False)
+def _session(
+    results: Path, timeout: float, jobs: int | None, sim: str | None
+) -> AbstractContextManager[Scheduler]:
+    return session(
+        Flow(choose_simulator(sim)), results, jobs, None, timeout=timeout, retry=True, progress=True
+    )
+
+
+def _verified(runner: Scheduler, requests: list[Request]) -> list[Row]:
+    return runner.run([replace(each, stage="verify") for each in requests], keep=False)
 
 
 def _entry(request: Request) -> _Entry:

@@ -30,10 +30,10 @@ def examine(bench: Bench) -> dict[str, Any]:
         values["reason"] = f"unsound: differs from gmpy2 on {len(verdict.failures)} of {verdict.cases} cases"
     elif not design.sound:
         values["reason"] = "unsound, although no case showed a difference from gmpy2"
-    return values | vars(_timing(bench, proof.holds))
+    return values | vars(measured_timing(bench, proof.holds))
 
 
-def _timing(bench: Bench, constant_time: bool) -> Timing:
+def measured_timing(bench: Bench, constant_time: bool) -> Timing:
     design = bench.design
     if design.has_model and (constant_time or design.variable_time):
         with blamed_on(design, "timing"):
