@@ -7,17 +7,19 @@ from fastinv.core import Core, Design
 
 from .lanes import alternate, lane
 from .matrix import MatrixEngine
-from .plan import WRITE_LAG, Plan
+from .plan import Plan
 from .sequencer import Sequencer
+
+SMALL_RAM_BITS = 4096  # up to here, LUT RAM takes less area than a block of its own
 
 
 class JumpCore(Core):
-    """In a pass, word j of f, d and m is at the multipliers in cycles 2j+2 and 2j+3; of g and e a cycle later."""
+    """Word j of f, d and m is at the multipliers in cycles 2j+2 and 2j+3 of a pass; of g and e, one later."""
 
-    def __init__(self, design: Design, plan: Plan, ram: str) -> None:
+    def __init__(self, design: Design, plan: Plan, memory: str) -> None:
         super().__init__(design)
         self._plan, self._fixed_modulus = plan, design.built_in_modulus
-        self._ram_attrs = {"no_rw_check": 1} | ({} if ram == "auto" else {"ram_style": ram})
+        self._memory = memory
 
     def elaborate(self, platform: object) -> Module:
         m, q = Module(), self._plan.q
@@ -64,9 +66,7 @@ class JumpCore(Core):
 
     def _values(self, m: Module, control: Sequencer, word: Value) -> Value:
         """The RAM of f and g, in the lower half of each word, and of d and e."""
-        m.submodules.values = ram = Memory(
-            shape=len(word), depth=self._plan.period, init=[], attrs=self._ram_attrs
-        )
+        m.submodules.values = ram = _ram(len(word), self._plan.period, self._memory)
         port = ram.write_port()
         address = Cat(control.write_row, control.write_word)
         m.d.comb += [port.addr.eq(address), port.data.eq(word), port.en.eq(control.write)]
@@ -79,7 +79,9 @@ class JumpCore(Core):
             ram = Memory(shape=q, depth=depth, init=words)
             m.d.comb += engine.modulus.eq(words[0])
         else:
-            ram = Memory(shape=q, depth=depth, init=[], attrs=self._ram_attrs)
+            ram = _ram(
+                q, depth, "lut" if self._memory == "block" and q * depth <= SMALL_RAM_BITS else self._memory
+            )
             port, lowest = ram.write_port(), Signal(q, reset_less=True)
             m.d.comb += [port.addr.eq(control.write_word), port.data.eq(self.i.payload.data)]
             m.d.comb += [port.en.eq(control.loading & ~control.write_row), engine.modulus.eq(lowest)]
@@ -95,8 +97,6 @@ class JumpCore(Core):
         first, unloaded = control.first_pass, control.first_pass & control.padding
         next_f = Mux(first, modulus, remainder) if self._fixed_modulus else remainder
         even, odd = ~control.row, control.row & control.advance
-        even_top = Signal(reset_less=True)
-        m.d.sync += even_top.eq(control.read_word == self._plan.words - 1)
         registers = []
         for name, word, enable, absent in (
             ("f", next_f, even, unloaded),
@@ -106,9 +106,9 @@ class JumpCore(Core):
         ):
             register = Signal(len(word) + 1, name=name, reset_less=True)
             with m.If(enable):
-                m.d.sync += register.eq(Mux(absent, 0, Cat(word, word[-1] & even_top)))
+                m.d.sync += register.eq(Mux(absent, 0, Cat(word, word[-1] & control.top)))
             registers.append(register)
-        with m.If(first & control.cycle[4]):
+        with m.If(first & control.cycle[4]):  # word 1 of e
             m.d.sync += registers[-1][0].eq(1)
         return [register.as_signed() for register in registers]
 
@@ -125,6 +125,11 @@ class JumpCore(Core):
             zeros.eq(control.final & (zeros | ~f[:-1].all())),
         ]
         m.d.comb += self.o.payload.error.eq(ones & zeros)
+
+
+def _ram(bits: int, depth: int, memory: str) -> Memory:
+    style = {"auto": {}, "lut": {"ram_style": "distributed"}, "block": {"ram_style": "block"}}[memory]
+    return Memory(shape=bits, depth=depth, init=[], attrs={"no_rw_check": 1, **style})
 
 
 def _read(m: Module, ram: Memory, address: Value, enable: Value) -> Value:

@@ -21,7 +21,7 @@ class Jump(Design):
     origin: ClassVar[Literal["fastinv"]] = "fastinv"
 
     q: int = parameter(16, "bits of a word, and divsteps a pass; 16 fills an 18x18 DSP", least=8, most=64)
-    ram: Literal["auto", "block", "distributed"] = parameter("auto", "the kind of RAM to ask synthesis for")
+    memory: Literal["auto", "lut", "block"] = parameter("auto", "the kind of RAM that holds f, g, d and e")
     fixed_modulus: Modulus | None = parameter(None, "a modulus built into the hardware")
 
     @property
@@ -39,7 +39,7 @@ class Jump(Design):
 
     def ruled_out(self) -> str | None:
         if (jumps := self.plan.jumps) > (most := self.plan.most_jumps):
-            return f"n={self.n} takes {jumps} jumps of q={self.q}, and the last pass can reduce only {most}; raise q"
+            return f"n={self.n} takes {jumps} jumps, but q={self.q} can reduce only {most}; raise q"
         return None
 
     def model(self, inputs: Values) -> Outcome:
@@ -48,4 +48,4 @@ class Jump(Design):
         return self.outcome(inverse=value, error=error, compute_cycles=plan.compute_cycles)
 
     def hardware(self) -> JumpCore:
-        return JumpCore(self, self.plan, self.ram)
+        return JumpCore(self, self.plan, self.memory)

@@ -4,7 +4,7 @@ from amaranth import Cat, Module, Mux, Signal, Value, signed
 
 
 def alternate(m: Module, name: str, entry: Value, load: Value, *, late: bool = False) -> Value:
-    """Takes two values of `entry` with `load`, and shows them in turn from the next cycle, or the one after."""
+    """Takes two values of `entry` with `load`, and repeats them in turn, one cycle later or two."""
     first, second = (Signal(entry.shape(), name=f"{name}_{i}", reset_less=True) for i in range(2))
     m.d.sync += [first.eq(Mux(load, entry, second)), second.eq(first)]
     return second if late else first
@@ -15,8 +15,8 @@ def lane(
 ) -> Value:
     """Words of a sum of products, three cycles after the `early` factors and two after the `late` ones.
 
-    Each row's carry takes two cycles round the loop, so the rows interleave. The lowest word of a sum is zero.
-    In its place, when `lowest` marks its products, comes the carry left by the last pass: that one's top word.
+    A carry takes two cycles round the loop, so the rows interleave. The lowest word of a sum is zero;
+    `lowest` marks its products. In its place comes the carry left by the pass before: that pass's top word.
     """
     # |u| + |v| <= 2^q and |c| <= 2^q / 2, and words are below 2^q: so sums stay below 2^(2q+1).
     partial, total = (

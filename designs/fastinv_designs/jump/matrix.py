@@ -12,8 +12,8 @@ class MatrixEngine(wiring.Component):
 
     c comes from running the steps on the lowest words of d and e too, so m^-1 mod 2^q is never needed.
 
-    Two cycles of `take` bring in f and d, then g and e. Then `step` is high for q cycles. The row for f and
-    d is on `u`, `v`, `c` from the second cycle after that, until the cycle after the next, with `next_row`.
+    Two cycles of `take` bring in f and d, then g and e. Then `step` is high for q cycles, and `next_row` for
+    one. In the two cycles after that, `u`, `v` and `c` show the row for f and d, then that for g and e.
     """
 
     start: Signal  # delta = 1/2, d = e = 0
@@ -32,16 +32,16 @@ class MatrixEngine(wiring.Component):
         self._plan, self._fixed_modulus, q = plan, fixed_modulus, plan.q
         flags = dict.fromkeys(("start", "take", "step", "finished", "next_row"), In(1))
         words = dict.fromkeys(("remainder", "cofactor", "modulus"), In(q))
-        super().__init__(
-            flags | words | {"u": Out(signed(q + 2)), "v": Out(signed(q + 2)), "c": Out(signed(q))}
-        )
+        row = {"u": Out(signed(q + 2)), "v": Out(signed(q + 2)), "c": Out(signed(q))}
+        super().__init__(flags | words | row)
 
     def elaborate(self, platform: object) -> Module:
         m, q = Module(), self._plan.q
         odd, swaps, f_negative = self._decide(m)
 
         # All else follows a cycle behind, on registered decisions.
-        follow, add, subtract, swap = (Signal(name=name, reset_less=True) for name in _DECISIONS)
+        names = ("follow", "add", "subtract", "swap")
+        follow, add, subtract, swap = (Signal(name=name, reset_less=True) for name in names)
         gather = self.step & ~follow
         m.d.sync += [
             follow.eq(self.step),
@@ -53,14 +53,15 @@ class MatrixEngine(wiring.Component):
         def term(value: Value) -> Value:
             return Mux(add, value ^ subtract.replicate(len(value)), 0)
 
-        d, e = Signal(q, reset_less=True), Signal(q, reset_less=True)  # modulo 2^(steps to go)
+        d, e = (Signal(q, name=name, reset_less=True) for name in "de")  # modulo 2^(steps to go)
         halving_needs_m = e[0] ^ add & d[0]
-        addend = Signal(q)
-        m.d.comb += addend.eq(term(d) + Mux(halving_needs_m, self.modulus, 0) + subtract)
+        # A layer of full adders is quicker than a second carry chain. The sum is even, so bit 0 carries
+        # exactly when `subtract` adds its 1.
+        x, y = term(d), Mux(halving_needs_m, self.modulus, 0)
+        half = (e ^ x ^ y)[1:] + (e & x | y & (e ^ x))[:-1] + subtract
         with m.If(swap | self.take):
             m.d.sync += d.eq(e)
         with m.If(follow | self.take):
-            half = e[1:] + addend[1:] + e[0]
             m.d.sync += e.eq(Mux(self.take, self.cofactor, half))
         with m.If(self.start):
             m.d.sync += Cat(d, e).eq(0)
@@ -85,7 +86,7 @@ class MatrixEngine(wiring.Component):
     def _decide(self, m: Module) -> tuple[Value, Value, Value]:
         """The divsteps themselves. Returns whether g is odd, whether f and g swap, and bit 1 of f."""
         q = self._plan.q
-        f, g = Signal(q, reset_less=True), Signal(q, reset_less=True)  # modulo 2^(steps to go)
+        f, g = (Signal(q, name=name, reset_less=True) for name in "fg")  # modulo 2^(steps to go)
         # zeta = -delta - 1/2, and |zeta| grows by at most 1 a step.
         zeta = Signal(signed((self._plan.jumps * q + 1).bit_length() + 1), init=-1, reset_less=True)
         odd, swaps = g[0], g[0] & zeta[-1]
@@ -102,6 +103,3 @@ class MatrixEngine(wiring.Component):
             if self._fixed_modulus:
                 m.d.sync += f.eq(Const(self._fixed_modulus % (1 << q)))
         return odd, swaps, f[1]
-
-
-_DECISIONS = ("follow", "add", "subtract", "swap")

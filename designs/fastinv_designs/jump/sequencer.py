@@ -1,7 +1,6 @@
 """Addresses and timing. Counters alone drive everything here."""
 
-from amaranth import Cat, Module, Mux, Signal, signed
-from amaranth.hdl import Elaboratable
+from amaranth import Cat, Elaboratable, Module, Mux, Signal, signed
 
 from .plan import WRITE_LAG, Plan
 
@@ -26,14 +25,15 @@ class Sequencer(Elaboratable):
         self.read_row = Signal(init=self._start % 2, reset_less=True)
         self.read_word = Signal(range(plan.words), init=self._start // 2, reset_less=True)
         self.write_row, self.write_word = Signal(init=not takes_modulus), Signal(range(plan.words))
-        self.write, self.last_write = (
-            Signal(),
-            Signal(reset_less=True),
-        )  # the latter has the result's top word
+        self.write = Signal()
+        self.last_write = Signal(reset_less=True)  # of the result's top word
         self.cycle = Signal(WRITE_LAG + 2)  # bit i is high in cycle i of a pass
 
         # About the word that memory puts out now.
-        self.row, self.first_pass, self.padding = (Signal(name=name, reset_less=True) for name in _WORD_FLAGS)
+        self.row = Signal(reset_less=True)
+        self.top = Signal(reset_less=True)
+        self.padding = Signal(reset_less=True)  # it is above the words that were loaded
+        self.first_pass = Signal(reset_less=True)
 
         self.take, self.step = Signal(), Signal()  # for the matrix engine
         self.finished = Signal()  # the matrix being made is past the last jump
@@ -80,30 +80,32 @@ class Sequencer(Elaboratable):
         wraps = row & (word == plan.words - 1)
         ends_pass = wraps & ~self.unloading
         ends_operand = row & (word == plan.operand_words - 1)
-        begun, past_first_pass, past_operand = (Signal(name=name, reset_less=True) for name in _READ_FLAGS)
-        fetched, fetched_last = Signal(), Signal(reset_less=True)
-        fetching = Signal()
+        passes = Signal(2, reset_less=True)  # bit i: pass i has begun
+        past_operand = Signal(reset_less=True)
+        fetching, fetched = Signal(), Signal()  # the result's words on their way out
+        fetched_last = Signal(reset_less=True)
 
         m.d.sync += self.cycle.eq(Cat(ends_pass, self.cycle))
         with m.If(Cat(row, word) == self._start):
             m.d.sync += self.step.eq(~self.unloading)
         with m.If(ends_pass):
-            m.d.sync += [self.step.eq(0), begun.eq(1), past_first_pass.eq(begun)]
+            m.d.sync += [self.step.eq(0), passes.eq(Cat(1, passes))]
 
         with m.If(self.advance):
-            m.d.sync += [row.eq(~row | self.unloading), word.eq(Mux(wraps, 0, word + row))]
-            m.d.sync += past_operand.eq((past_operand | ends_operand) & ~wraps)
             m.d.sync += [
+                row.eq(~row | self.unloading),
+                word.eq(Mux(wraps, 0, word + row)),
+                past_operand.eq((past_operand | ends_operand) & ~wraps),
                 self.row.eq(row),
-                self.first_pass.eq(~past_first_pass),
+                self.top.eq(word == plan.words - 1),
                 self.padding.eq(past_operand),
-            ]
-            m.d.sync += [
+                self.first_pass.eq(~passes[1]),
                 fetching.eq(fetching & ~ends_operand),
                 fetched.eq(fetching),
                 self.o_valid.eq(fetched),
+                fetched_last.eq(ends_operand),
+                self.o_last.eq(fetched_last),
             ]
-            m.d.sync += [fetched_last.eq(ends_operand), self.o_last.eq(fetched_last)]
 
         with m.If(self.last_write & ~self.loading):
             m.d.sync += [self.unloading.eq(1), fetching.eq(1), row.eq(1), word.eq(0), past_operand.eq(0)]
@@ -111,8 +113,4 @@ class Sequencer(Elaboratable):
             m.d.sync += [self.unloading.eq(0), self.loading.eq(1)]
         with m.If(self.loading):
             m.d.sync += Cat(row, word).eq(self._start)
-            m.d.sync += Cat(self.step, begun, past_first_pass).eq(0)
-
-
-_WORD_FLAGS = ("row", "first_pass", "padding")
-_READ_FLAGS = ("begun", "past_first_pass", "past_operand")
+            m.d.sync += Cat(self.step, passes).eq(0)
