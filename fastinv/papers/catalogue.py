@@ -1,24 +1,26 @@
 """The four papers, and their own figures as result rows."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import pandas as pd
-
-from fastinv.analysis import frame
 from fastinv.flows.targets import XILINX
 
 from . import crowe, deshpande, felix, san
 from .printed import Entry
 
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
 PAPERS = {"deshpande": deshpande.PAPER, "crowe": crowe.PAPER, "felix": felix.PAPER, "san": san.PAPER}
 
 
-def published() -> pd.DataFrame:
+def published() -> "DataFrame":
     """Each implemented point of the papers as a result row, with `timing_source` "published".
 
     `target` is the paper's device, and `cycles` leave out loading. Where a paper counts only slices, `area`
     takes a slice as 4 LUTs (2 on the Virtex-E). `constant_time` is the paper's claim.
     """
+    from fastinv.analysis import frame
+
     return frame(_row(entry) for paper in PAPERS.values() for entry in paper.entries())
 
 
@@ -28,7 +30,6 @@ def _row(entry: Entry) -> dict[str, Any]:
     row: dict[str, Any] = {
         name: printed.get(name) for name in ("cycles", "luts", "ffs", "dsps", "brams", "slices")
     }
-    luts = row["luts"] or row["slices"] * entry.device.luts_per_slice
     return row | {
         "design": design.name,
         "reference": design.reference,
@@ -43,7 +44,7 @@ def _row(entry: Entry) -> dict[str, Any]:
         "modulus": design.modulus,
         "scale_bits": design.scale_bits,
         "compute_cycles": row["cycles"],
-        "area": XILINX.area(luts, *(row[name] or 0 for name in ("ffs", "dsps", "brams"))),
+        "area": XILINX.area(entry.luts, *(row[name] or 0 for name in ("ffs", "dsps", "brams"))),
         "fmax_mhz": printed.get("fmax_mhz") or 1000 / (printed["period_ns"] or 0),
         "timing_source": "published",
     }

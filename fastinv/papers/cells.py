@@ -1,9 +1,7 @@
 """Tables of cells, each with the published figure, ours, and what accounts for a difference."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
-
-from fastinv.analysis.naming import number
+from dataclasses import dataclass
 
 from .evidence import Evidence, Ours
 from .printed import Account, Entry, Point
@@ -44,13 +42,17 @@ class Trend:
     axis: str
     points: Sequence[Point]
 
+    def position(self, point: Point) -> int:
+        return int(getattr(point.design, self.axis))
+
 
 @dataclass(frozen=True)
 class Paper:
     title: str
     entries: Callable[[], Iterable[Entry]]  # its own implemented rows, each once
     tables: Callable[[Evidence], list[Table]]
-    trends: Sequence[Trend] = field(default_factory=list)
+    trends: Sequence[Trend]
+    figure4: bool = False  # Crowe's throughput per area, from the first table along the trends
 
 
 def compared(
@@ -67,7 +69,7 @@ def compared(
         verdict = UNEXPLAINED
         notes.append(f"{_signed(rest)}: no known cause")
     elif rest:
-        notes.append(f"{_signed(rest)}, within ±{number(account.slack.cycles)}: {account.slack.cause}")
+        notes.append(f"{_signed(rest)}, within ±{shown(account.slack.cycles)}: {account.slack.cause}")
     return Cell(row, quantity, published, ours, point, verdict, "; ".join(notes))
 
 
@@ -93,5 +95,10 @@ def entry_cells(evidence: Evidence, entries: Iterable[Entry]) -> list[Cell]:
     return [cell for entry in entries for cell in row_cells(evidence, entry)]
 
 
+def shown(value: float) -> str:
+    """Whole numbers in full, and others to four digits."""
+    return f"{value:,.0f}" if value == int(value) or abs(value) >= 1000 else f"{value:.4g}"
+
+
 def _signed(value: float) -> str:
-    return f"{'+' if value > 0 else '-'}{number(abs(value))}"
+    return f"{'plus' if value > 0 else 'minus'} {shown(abs(value))}"

@@ -29,7 +29,7 @@ def _entries() -> list[Entry]:
 
 def _tables(evidence: Evidence) -> list[Table]:
     caption = (
-        "The paper's device is a Virtex-E XCV2000E-6, which no current tool knows; ours is an ECP5, which also "
+        "The paper's device is a Virtex-E XCV2000E-6, which no current tool knows. Our ECP5 also "
         "has two 4-input LUTs to a slice. The published cycles are the 2m + 3 of its text. Our core also has "
         "an error flag (B5) and the extra register bits of B2."
     )
@@ -46,4 +46,5 @@ PAPER = Paper(
         Trend(f"crowe adder={adder}", "n", [Point.of("crowe", n, adder=adder) for n in (64, 128, 160, 256)])
         for adder in _ADDERS.values()
     ],
+    figure4=True,
 )

@@ -210,16 +210,17 @@ def _tables(evidence: Evidence) -> list[Table]:
         Table(
             "table2",
             "Table II: full-width design",
-            "The paper's device is an XCZU7EG, on which its two widest rows did not route. Published cycles are "
-            "time x frequency. Ours is the bare core, `finish=false` (A2). Its `add_cycles`, 9 at 255 bits and 13 "
-            "above, is fitted to the printed times, so the agreement in cycles shows little.",
+            "The paper's device is an XCZU7EG, on which its two widest rows did not route. Published "
+            "cycles are time x frequency. Ours is the bare core, `finish=false` (A2). Its `add_cycles`, 9 "
+            "at 255 bits and 13 above, is fitted to the printed times, so the agreement in cycles shows "
+            "little.",
             entry_cells(evidence, map(_full_width, printed_rows("deshpande_table2"))),
         ),
         Table(
             "table3",
             "Table III: bus widths, sequential design",
-            "The paper spreads f and g over as many words as v and r, so its black bus is narrower. Ours keeps "
-            "them in fewer words of the blue width, which takes the same cycles.",
+            "The paper spreads f and g over as many words as v and r, so its black bus is narrower. Ours "
+            "keeps them in fewer words of the blue width, which takes the same cycles.",
             _sequential_buses(),
         ),
         Table(
@@ -244,9 +245,10 @@ def _tables(evidence: Evidence) -> list[Table]:
         Table(
             "applications",
             "Application profile",
-            "No application was run, except ElGamal. The paper prints only percentages, so each reference timing "
-            "(in brackets: its inverse, of its whole operation) is back-derived from them and from Table IV; a "
-            "bare row therefore only confirms our cycles. A finished row returns the true inverse (A2).",
+            "No application was run, except ElGamal. The paper prints only percentages, so each reference "
+            "timing (in brackets: its inverse, of its whole operation) is back-derived from them and from "
+            "Table IV; a bare row therefore only confirms our cycles. A finished row returns the true "
+            "inverse (A2).",
             _profile(evidence),
         ),
     ]

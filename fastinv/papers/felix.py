@@ -126,8 +126,9 @@ def _weights() -> list[Cell]:
 
 def _tables(evidence: Evidence) -> list[Table]:
     corrected = (
-        "A row *as printed* is `bound=paper`, which gives wrong results for some inputs (C1). A *corrected* row "
-        "runs the 2N - 1 iterations that are needed. The paper's slices are CLBs of an XCZU7EG."
+        "A row *as printed* is `bound=paper`, which gives wrong results for some inputs (C1). A "
+        "*corrected* row runs the 2N - 1 iterations that are needed. The paper's slices are CLBs of an "
+        "XCZU7EG."
     )
     return [
         Table("table1", "Table I: pipeline latency", "By (R_E, R_O).", _latencies()),
@@ -150,7 +151,8 @@ def _tables(evidence: Evidence) -> list[Table]:
         Table(
             "table6",
             "Table VI: constant time, N = 2048",
-            f"{corrected} It weighs Deshpande's block RAMs as 18 kbit; ours are 36 kbit tiles, weighed by size.",
+            f"{corrected} It weighs Deshpande's block RAMs as 18 kbit; ours are 36 kbit tiles, weighed by "
+            "size.",
             _implementation(evidence, "felix_table6"),
         ),
         Table("table7", "Table VII: Falcon, N = 6479", corrected, _implementation(evidence, "felix_table7")),

@@ -93,3 +93,8 @@ class Entry:
     cycles: Callable[["Evidence"], "Ours"] | None = None  # if not the simulated `compute_cycles`
     remarks: Mapping[str, str] = field(default_factory=dict)  # on single printed figures
     built: bool = True  # false if the paper gives no area, so that there is nothing to synthesize
+
+    @property
+    def luts(self) -> float:
+        """As printed, or else those of the printed slices."""
+        return self.printed.get("luts") or (self.printed["slices"] or 0) * self.device.luts_per_slice

@@ -14,7 +14,7 @@ NOT_BUILT = Ours.missing("another author's design, which is not built here")
 
 @dataclass(frozen=True)
 class Figures:
-    """Our figures for one row of a table. Each is looked up, and so asked for, only when a column needs it."""
+    """Our figures for one row of a table. Each is asked for only when a column needs it."""
 
     evidence: Evidence
     entry: Entry
@@ -34,7 +34,7 @@ class Figures:
         if isinstance(row, Ours) or row["slices"]:
             return measured(row, "slices")
         per_slice, per_lut = self.entry.device.luts_per_slice, target(row["target"]).weights.ffs_per_lut
-        rule = f"slices estimated as max(LUTs / {per_slice}, FFs / {per_slice * per_lut:g}); only Vivado packs them"
+        rule = f"slices estimated as max(LUTs / {per_slice}, FFs / {per_slice * per_lut:g})"
         estimate = max(row["luts"], row["ffs"] / per_lut) / per_slice
         return Ours(round(estimate), (*measured(row, "luts").how, rule))
 
@@ -72,7 +72,7 @@ class Figures:
         if self.entry.point is None:
             return NOT_BUILT
         if not self.entry.built:
-            return Ours.missing("not attempted: the paper has no area or clock to compare with")
+            return Ours.missing("left out: the paper has no area or clock to compare with")
         return question(self.entry.point, self.entry.device)
 
 

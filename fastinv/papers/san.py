@@ -66,22 +66,23 @@ def _table3(evidence: Evidence) -> list[Cell]:
 
 def _tables(evidence: Evidence) -> list[Table]:
     estimates = (
-        "The paper's figures are estimates of Vivado HLS for a VU9P. Our multiplier is the corrected one (D1 to "
-        "D5), which has one more digit, and it leaves out the partial products that nothing uses."
+        "The paper's figures are estimates of Vivado HLS for a VU9P. Our multiplier is the corrected one "
+        "(D1 to D5), which has one more digit, and it leaves out the partial products that nothing uses."
     )
     return [
         Table("table1", "Table I: one cycle", estimates, entry_cells(evidence, _multipliers("san_table1"))),
         Table(
             "table2",
             "Table II: several cycles",
-            "The paper's HLS tool chose how to share the multipliers; ours is `mul_cycles`, set to the printed "
-            "count. Three rows that the paper leaves empty are left out.",
+            "The paper's HLS tool chose how to share the multipliers; ours is `mul_cycles`, set to the "
+            "printed count. Three rows that the paper leaves empty are left out.",
             entry_cells(evidence, _multipliers("san_table2")),
         ),
         Table(
             "table3",
             "Table III: 10,000 squarings",
-            "The paper's figures are routed on a VCU118. Its row for 1024 bits was not implemented and is left out.",
+            "The paper's figures are routed on a VCU118. Its row for 1024 bits was not implemented and is "
+            "left out.",
             _table3(evidence),
         ),
     ]

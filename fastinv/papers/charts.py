@@ -1,0 +1,154 @@
+"""The figures of a reproduction. A panel without points is left out, and so is a figure without panels."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from matplotlib import style
+from matplotlib.axes import Axes
+
+from fastinv.analysis.drawing import FAINT, INK, PLAIN, Picture, Scale
+
+from .cells import Cell, Paper, Table, Trend
+from .trends import pairs
+
+_LOOKS = [("#0072b2", "o"), ("#d55e00", "s"), ("#009e73", "^"), ("#cc79a7", "D"), ("#332288", "v")]
+_AXES = {"n": "Operand width n (bits)", "q": "Word width q (bits)", "arch": "Shifter width arch (bits)"}
+_COLUMNS = 3
+
+
+@dataclass(frozen=True)
+class Line:
+    name: str
+    look: int
+    points: list[tuple[float, float]]
+    published: bool = False
+
+
+@dataclass(frozen=True)
+class Panel:
+    x: str
+    y: str
+    lines: list[Line]
+    source: str = ""  # how our figures were obtained
+    scatter: bool = False  # with the diagonal on which both axes agree
+
+
+def draw(paper: Paper, tables: Sequence[Table], folder: Path) -> dict[str, str]:
+    """Write each figure as PNG and SVG, and return their descriptions by name."""
+    by_name = {table.name: table for table in tables}
+    charts = {
+        "comparison": ("Ours against published; on the grey line they are equal", list(_comparison(tables))),
+        "routed": (
+            "Routed trend",
+            [*_routed(paper.trends, by_name["routed"])] if "routed" in by_name else [],
+        ),
+        "figure4": ("Figure 4: throughput per area", [*_per_area(paper, tables[0])] if paper.figure4 else []),
+    }
+    for name, (title, panels) in charts.items():
+        for suffix in ("png", "svg"):
+            (folder / f"{name}.{suffix}").unlink(missing_ok=True)
+        if panels:
+            _write(title, panels, folder / name)
+    return {name: title for name, (title, panels) in charts.items() if panels}
+
+
+def _source(cells: Sequence[Cell]) -> str:
+    """The stage and target behind these cells, without the versions of the tools."""
+    sources = (cell.ours.how[0].partition(" (")[0] for cell in cells)
+    return ", ".join(dict.fromkeys(source for source in sources))
+
+
+def _comparison(tables: Sequence[Table]) -> Iterator[Panel]:
+    found: dict[str, dict[int, list[Cell]]] = {}
+    for index, table in enumerate(tables):
+        counted = [cell for cell in table.cells if cell.quantity.startswith("cycles") and cell.verdict]
+        for quantity, cells in {"cycles": counted, **pairs(table.cells)}.items():
+            if cells:
+                found.setdefault(quantity, {})[index] = cells
+    shown = sorted({index for by_table in found.values() for index in by_table})
+    for quantity, by_table in found.items():
+        lines = [
+            Line(
+                tables[index].title.partition(":")[0].partition(" (")[0],
+                shown.index(index),
+                [(cell.published or 0, cell.ours.value or 0) for cell in cells],
+            )
+            for index, cells in by_table.items()
+        ]
+        source = _source([cell for cells in by_table.values() for cell in cells])
+        ours = (
+            "Our estimated slices" if quantity == "slices" and "vivado" not in source else f"Our {quantity}"
+        )
+        yield Panel(f"Published {quantity}", ours, lines, source, scatter=True)
+
+
+def _routed(trends: Sequence[Trend], table: Table) -> Iterator[Panel]:
+    for quantity in ("Fmax (MHz)", "LUTs"):
+        cells = {cell.point: cell for cell in table.cells if cell.quantity == quantity and cell.ours.value}
+        for axis in dict.fromkeys(trend.axis for trend in trends):
+            lines = [
+                Line(trend.label, look, points)
+                for look, trend in enumerate(trends)
+                if trend.axis == axis
+                and (
+                    points := [
+                        (trend.position(p), cells[p].ours.value or 0) for p in trend.points if p in cells
+                    ]
+                )
+            ]
+            if lines:
+                yield Panel(_AXES[axis], quantity, lines, _source(list(cells.values())))
+
+
+def _per_area(paper: Paper, table: Table) -> Iterator[Panel]:
+    """The paper's own points, and ours where both area and clock are measured."""
+    cells = {cell.point: cell for cell in table.cells if cell.quantity.startswith("TPS")}
+    routed = {point: cell for point, cell in cells.items() if any("routed" in how for how in cell.ours.how)}
+    lines = []
+    for look, trend in enumerate(paper.trends):
+        adder = trend.label.partition("=")[2]
+        printed = [(point.n, cells[point].published or 0) for point in trend.points]
+        lines.append(Line(f"{adder}, published (Virtex-E)", look, printed, published=True))
+        if ours := [(point.n, routed[point].ours.value or 0) for point in trend.points if point in routed]:
+            lines.append(Line(f"{adder}, ours (ECP5)", look, ours))
+    source = "routed on ecp5-85k, slices estimated" if routed else "none yet; they need --stage route"
+    yield Panel(_AXES["n"], "Throughput per area (kbit/s per slice)", lines, source)
+
+
+def _write(title: str, panels: list[Panel], stem: Path) -> None:
+    columns = 2 if len(panels) == 4 else min(len(panels), _COLUMNS)
+    rows = -(-len(panels) // columns)
+    with style.context(["default", {"svg.hashsalt": "fastinv"}]):
+        figure = Picture(figsize=(max(4.0 * columns, 5.5), 4.2 * rows + 0.3), layout="constrained")
+        figure.suptitle(title, fontsize=11, color=INK, **PLAIN)
+        for place, panel in enumerate(panels, 1):
+            _panel(figure.add_subplot(rows, columns, place), panel)
+        figure.savefig(stem.with_suffix(".png"), dpi=130)
+        figure.savefig(stem.with_suffix(".svg"), metadata={"Date": None})
+
+
+def _panel(ax: Axes, panel: Panel) -> None:
+    xs, ys = zip(*(point for line in panel.lines for point in line.points), strict=True)
+    x_scale, y_scale = (Scale.around(xs + ys),) * 2 if panel.scatter else (Scale.around(xs), Scale.around(ys))
+    x_scale.apply(ax, "x", panel.x)
+    y_scale.apply(ax, "y", panel.y)
+    if panel.scatter:
+        ax.plot(*[(x_scale.low, x_scale.high)] * 2, color=FAINT, linewidth=0.7)
+    elif len(ticks := sorted(set(xs))) > 1:
+        ax.set_xticks(ticks, [f"{tick:g}" for tick in ticks])
+    for line in panel.lines:
+        colour, marker = _LOOKS[line.look % len(_LOOKS)]
+        ax.plot(
+            *zip(*line.points, strict=True),
+            label=line.name,
+            color=colour,
+            marker=marker,
+            markersize=5,
+            markerfacecolor="none" if line.published or panel.scatter else colour,
+            linestyle="none" if panel.scatter else "--" if line.published else "-",
+            linewidth=1,
+        )
+    ax.grid(color="#e6e6e6", linewidth=0.5)
+    ax.set_title(f"Ours: {panel.source}", fontsize=8, color=FAINT, loc="left", **PLAIN)
+    ax.legend(fontsize=8, frameon=False, loc="upper center", bbox_to_anchor=(0.5, -0.17), ncols=2)
