@@ -34,7 +34,7 @@ def by_quantity(evidence, row):
 
 @pytest.mark.parametrize(
     ("paper", "exact"),
-    [("crowe", 8), ("deshpande", 41), ("san", 32), pytest.param("felix", 110, marks=pytest.mark.slow)],
+    [("crowe", 8), ("deshpande", 41), ("san", 32), pytest.param("felix", 119, marks=pytest.mark.slow)],
 )
 def test_every_cycle_count_agrees_or_is_explained(paper, exact):
     cells = [cell for table in PAPERS[paper].tables(Modelled()) for cell in table.cells]
