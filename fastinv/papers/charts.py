@@ -21,7 +21,7 @@ _COLUMNS = 3
 class Line:
     name: str
     look: int
-    points: list[tuple[float, float]]
+    points: Sequence[tuple[float, float]]
     published: bool = False
 
 

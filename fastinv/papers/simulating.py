@@ -27,7 +27,7 @@ def simulate(design: Design, simulator: str) -> tuple[dict[str, Any], str]:
     bench = Bench(design, "amaranth" if predicted.cycles <= _FEW_CYCLES else simulator)
     [trace] = bench.simulate([bench.operation(inputs, predicted)])
     fault = trace.fault.text or model_fault(predicted, actual := bench.outcome(trace))
-    if fault := fault or (design.sound and oracle_fault(design, inputs, actual)):
+    if fault := fault or (oracle_fault(design, inputs, actual) if design.sound else None):
         return {"status": "mismatch", "reason": fault}, bench.rtlil
     values = {"cycles": actual.cycles, "compute_cycles": actual.compute_cycles, "simulator": bench.simulator}
     return values | {"netlist_hash": digest(bench.rtlil), "netlist_bytes": len(bench.rtlil)}, bench.rtlil

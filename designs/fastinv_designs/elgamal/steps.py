@@ -1,14 +1,13 @@
 """The processor's instruction set. A step is one pass over numbers that lie in RAM, low word first."""
 
 from dataclasses import dataclass
-
-from amaranth.lib import enum
+from enum import Enum
 
 DRAIN_CYCLES = 4  # after a step's last read, until its last write: RAM, operands, term, accumulator
 STEP_OVERHEAD = 1 + DRAIN_CYCLES  # one more sets up the counters
 
 
-class Op(enum.Enum, shape=3):
+class Op(Enum):
     RECEIVE = 0  # to = words from a stream
     SEND = 1  # a stream = a
     MULTIPLY = 2  # to = a * b, a column of partial products at a time
@@ -16,7 +15,7 @@ class Op(enum.Enum, shape=3):
     SUBTRACT = 4  # to = a - b
 
 
-class When(enum.Enum, shape=2):
+class When(Enum):
     """Whether `b` counts, or is taken as zero, by the sign of the previous step's result."""
 
     ALWAYS = 0
