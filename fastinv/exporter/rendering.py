@@ -33,6 +33,7 @@ def render(
     hosts = {name: f"host{index}_{identifier(name)}" for index, name in enumerate(design.host_inputs)}
     if len({identifier(name) for name in hosts}) == len(hosts):
         hosts = {name: f"host_{identifier(name)}" for name in hosts}
+    params = {"n": design.n} | design.params
     context = manifest | {
         "point": str(design),
         "bus_name": BUSES[bus],
@@ -43,7 +44,7 @@ def render(
         "c_name": lambda name: hosts.get(name, name),
         "residues": design.job.residues,
         "host_notes": host_notes(design),
-        "host_call": f"fastinv.design({design.reference!r}, n={design.n}, **{design.params!r}).host_values(m)",
+        "host_call": f"fastinv.design({design.reference!r}, **{params}).host_values(m)",
         "vectors": vectors,
     }
     templates = file_names(module, bus)

@@ -1,0 +1,77 @@
+import json
+import shutil
+import sys
+from importlib.metadata import entry_points
+
+import pytest
+
+import fastinv
+from fastinv.flows import yosys
+
+EXPORTS = [("p256", "axis"), ("counted", "axis"), ("signed", "stream")]
+EXPORTS += [("signed", "axil"), ("counted", "axil"), ("wide", "axil")]
+
+
+def run_bench(tool, folder, tmp_path, simulator="icarus"):
+    (tmp_path / "fastinv.py").write_text("raise ImportError('the bench must not need fastinv')")
+    bench = folder / f"test_{folder.name}.py"
+    return tool(simulator, sys.executable, "-B", bench, simulator, cwd=tmp_path, PYTHONPATH=str(tmp_path))
+
+
+@pytest.mark.parametrize(("bus", "tests"), [("axil", 2), ("axis", 1)])
+def test_p256_under_cocotbext_axi(exported, tool, tmp_path, request, bus, tests):
+    bench = request.path.parent / "benches" / "axi_bench.py"
+    _, output = tool("icarus", sys.executable, bench, exported("p256", bus)[1], f"{bus}_", cwd=tmp_path)
+    assert f"ran {tests}, failed 0" in output, output[-3000:]
+
+
+@pytest.mark.parametrize(("name", "bus"), EXPORTS)
+def test_verilator_lints_it(exported, tool, name, bus):
+    status, output = tool(
+        "verilator", "verilator", "--lint-only", f"{name}_{bus}.v", cwd=exported(name, bus)[1]
+    )
+    assert status == 0
+    assert "%Warning" not in output
+
+
+def test_yosys_takes_them_all_at_once(exported):
+    files = {
+        f"{name}_{bus}.v": (exported(name, bus)[1] / f"{name}_{bus}.v").read_bytes() for name, bus in EXPORTS
+    }
+    script = f"read_verilog {' '.join(files)}; hierarchy -check; proc -noopt; tee -q -o out ls"
+    assert "11 modules" in yosys.convert("", script, files)
+
+
+@pytest.mark.parametrize(("name", "bus"), [*EXPORTS[1:3], EXPORTS[-1]])
+def test_the_exported_bench_passes(exported, tool, tmp_path, name, bus):
+    status, output = run_bench(tool, exported(name, bus)[1], tmp_path)
+    assert (status, "TESTS=2 PASS=2" in output) == (0, True), output[-3000:]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("name", "bus"), [("p256", "axis"), ("wide", "axil")])
+def test_the_exported_bench_passes_in_verilator(exported, tool, tmp_path, name, bus):
+    status, output = run_bench(tool, exported(name, bus)[1], tmp_path, "verilator")
+    assert (status, "TESTS=2 PASS=2" in output) == (0, True), output[-3000:]
+
+
+@pytest.mark.parametrize(
+    ("name", "bus", "change", "message"),
+    [("signed", "stream", {"cycles": 1}, "cycles, not 1"), ("wide", "axil", {"product": "0x1"}, "not 0x1")],
+)
+def test_the_exported_bench_fails_on_a_wrong_vector(exported, tool, tmp_path, name, bus, change, message):
+    folder = shutil.copytree(exported(name, bus)[1], tmp_path / f"{name}_{bus}")
+    first, second, *_ = json.loads((folder / "vectors.json").read_text())["cases"]
+    (folder / "vectors.json").write_text(json.dumps({"cases": [first | change, second]}))
+    status, output = run_bench(tool, folder, tmp_path)
+    assert (status, message in output) == (1, True), output[-3000:]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", [each.name for each in entry_points(group="fastinv.designs")])
+def test_every_design_exports(tool, tmp_path, name):
+    fastinv.export(name, tmp_path / "core", n=24, bus="axil", module="core")
+    assert tool("verilator", "verilator", "--lint-only", "core/core.v", cwd=tmp_path)[0] == 0
+    assert tool("icarus", "cc", "-Wall", "-Wextra", "-Werror", "-c", "core/core.c", cwd=tmp_path) == (0, "")
+    status, output = run_bench(tool, tmp_path / "core", tmp_path)
+    assert status == 0, output[-3000:]
