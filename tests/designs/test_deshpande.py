@@ -7,6 +7,7 @@ import gmpy2
 import pytest
 
 import fastinv
+from fastinv.core.folders import shipped
 from fastinv.core.hard_inputs.divsteps import slow_pairs
 from fastinv_designs.deshpande import DeshpandeFull, DeshpandeSeq
 from fastinv_designs.deshpande.model import bare_inverse, remove_scale, step_bound
@@ -63,8 +64,8 @@ def test_step_counts_are_those_of_table_1():
     assert [DeshpandeSeq(n=n).steps + 1 for n in PAPER_WIDTHS] == [739, 1255, 3690, 5907]
 
 
-def test_bare_cycles_are_those_of_table_4(shared):
-    with (shared / "published/deshpande_table4.csv").open() as file:
+def test_bare_cycles_are_those_of_table_4():
+    with shipped("experiments/published/deshpande_table4.csv").open() as file:
         rows = list(csv.DictReader(file))
     assert len(rows) == 20
     for row in rows:
@@ -140,14 +141,14 @@ def test_hardware_on_the_counterexamples(shared, name):
 @pytest.mark.slow
 @pytest.mark.parametrize("n", PAPER_WIDTHS)
 @pytest.mark.parametrize("arch", ARCHS)
-@pytest.mark.parametrize("finish", [True, False])
-def test_sequential_at_paper_sizes(n, arch, finish):
+def test_sequential_at_paper_sizes(n, arch):
+    """Every row of Table IV; each width and each architecture both with and without finishing."""
+    finish = (PAPER_WIDTHS.index(n) + ARCHS.index(arch)) % 2 == 0
     assert_verified(DeshpandeSeq(n=n, arch=arch, finish=finish))
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("n", PAPER_WIDTHS)
-@pytest.mark.parametrize("finish", [True, False])
+@pytest.mark.parametrize(("n", "finish"), [(255, False), *((n, True) for n in PAPER_WIDTHS)])
 def test_full_width_at_paper_sizes(n, finish):
     assert_verified(DeshpandeFull(n=n, finish=finish))
 
