@@ -11,7 +11,7 @@ from .unrolled import Track, Unrolled
 
 @dataclass(frozen=True)
 class Commands:
-    """At time t, the command for step t: e becomes (e + term + c*m)/2, with the c that makes it whole."""
+    """The command for each step: e becomes (e + term + c*m)/2, with the c that makes it whole."""
 
     add: Track  # the term is +-d, not 0
     negate: Track  # the term is -d, if there is one
@@ -26,8 +26,9 @@ def cofactors(early: Unrolled, plan: Plan, modulus: Value, commands: Commands, s
     beside the addition to e. Its adder does not halve, so it also makes the final correction.
     """
     m, layout = early.m, plan.cofactor_limbs
-    add, swap, swapped, subtract, downwards, from_e, variant, flip = _decode(early, commands)
-    clear = Signal(reset_less=True)
+    lines = _decode(early, commands)
+    add, subtract, swap = (lines.pop(name) for name in ("add", "subtract", "swap"))  # for bit 0 alone
+    clear = Signal(reset_less=True)  # a cycle late, which halves the fan-out of each
     m.d.sync += clear.eq(early.clear)
     steps = Unrolled(m, plan.unroll, clear)
 
@@ -35,7 +36,8 @@ def cofactors(early: Unrolled, plan: Plan, modulus: Value, commands: Commands, s
     next_e, next_d, next_addend, term, multiple = (layout.wires(steps, name) for name in names)
     e = limbs.halved(steps, "e", next_e)
     d = limbs.previous(steps, "d", next_d)  # inverted ahead of each step that would subtract it
-    addend = limbs.previous(steps, "e_addend", next_addend, layout.seed(Const(2 << plan.halvings)))
+    start = [Const.cast(limb).value for limb in layout.seed(Const(plan.first_e))]
+    addend = limbs.previous(steps, "e_addend", next_addend, start)
 
     negative = Signal(reset_less=True)
     m.d.sync += negative.eq(settled & d[-1][0][-1])
@@ -45,30 +47,20 @@ def cofactors(early: Unrolled, plan: Plan, modulus: Value, commands: Commands, s
     d0 = steps.previous("d0", next_d0)
     steps.drive(next_d0, Mux, swap, e0, d0)
     c = steps.each("c", lambda e0, d0, add: (e0 ^ add & d0) & ~settled | negative, e0, d0, add)
-    carry = steps.each(
-        "e_carry", lambda e0, d0, add, sub: Mux(sub, e0 & ~d0, e0 | add & d0), e0, d0, add, subtract
-    )
+    carry = steps.each("next_e_carry", _carry, e0, d0, add, subtract)
     addend_carry = steps.each("addend_carry", lambda d0, sub: sub | d0 & negative, d0, subtract)
 
-    lines = {
-        "from_e": from_e,
-        "variant": variant,
-        "swapped": swapped,
-        "flip": flip,
-        "c": c,
-        "down": downwards,
-    }
-    at = {name: steps.delays(name, track, len(layout)) for name, track in lines.items()}
+    at = {name: steps.delays(name, track, len(layout)) for name, track in (lines | {"c": c}).items()}
     for j, limb in enumerate(layout.split(modulus[1:])):
         steps.drive(term[j], _term, d[j], e[j], at["from_e"][j], at["variant"][j])
         steps.drive(next_d[j], _next_d, d[j], e[j], at["swapped"][j], at["flip"][j])
-        steps.drive(multiple[j], _multiple, [limb] * plan.unroll, at["c"][j], at["down"][j])
+        steps.drive(multiple[j], _multiple, [limb] * plan.unroll, at["c"][j], at["downwards"][j])
     limbs.add(steps, "e_addend", next_addend, term, multiple, addend_carry)
     limbs.add(steps, "e", next_e, e, addend, steps.previous("e_carry", carry))
     return Cat(d0[0] ^ negative, *(limb[0] for limb in addend))[: plan.n]
 
 
-def _decode(steps: Unrolled, commands: Commands) -> list[Track]:
+def _decode(steps: Unrolled, commands: Commands) -> dict[str, Track]:
     """The control lines, unroll + 1 steps later. Each multiplexer gets two, and so fits one 4-input LUT."""
     next_negate = commands.negate
     add, negate, swap, downwards = (steps.previous(name, track) for name, track in vars(commands).items())
@@ -83,7 +75,11 @@ def _decode(steps: Unrolled, commands: Commands) -> list[Track]:
         "variant": steps.each("variant", lambda a, s, n: a & (~s | n), add, swapped, negate),
         "flip": steps.each("flip", lambda s, n, next_n: next_n ^ n & ~s, swapped, negate, next_negate),
     }
-    return [steps.delays(f"{name}_line", track, steps.unroll + 1)[-1] for name, track in lines.items()]
+    return {name: steps.delays(f"{name}_line", track, steps.unroll + 1)[-1] for name, track in lines.items()}
+
+
+def _carry(e0: Value, d0: Value, add: Value, subtract: Value) -> Value:
+    return Mux(subtract, e0 & ~d0, e0 | add & d0)
 
 
 def _term(d: Value, e: Value, from_e: Value, variant: Value) -> Value:

@@ -5,13 +5,13 @@ from amaranth import Cat, Const, Module, Mux, Signal, Value, signed
 from fastinv.core import Core, Design, ceil_div
 
 from .cofactors import Commands, cofactors
-from .plan import Plan
+from .plan import LEAD, Plan
 from .remainders import Decisions, remainders
 from .unrolled import Track, Unrolled
 
 
 class LowLatencyCore(Core):
-    """Takes m and x as one word each. The first divstep starts in the cycle after x."""
+    """Takes m and x as one word each. Computing starts in the cycle after x."""
 
     def __init__(self, design: Design, plan: Plan) -> None:
         super().__init__(design)
@@ -72,24 +72,23 @@ class _Clock:
     def from_cycle(self, cycle: int) -> Value:
         return self._flags[cycle - self._first]
 
-    def from_step(self, time: int) -> Track:
-        return [self.from_cycle(ceil_div(time - step, self._unroll)) for step in range(self._unroll)]
+    def from_step(self, index: int) -> Track:
+        return [self.from_cycle(ceil_div(index + LEAD - step, self._unroll)) for step in range(self._unroll)]
 
-    def at_step(self, time: int) -> Track:
-        cycle, step = divmod(time, self._unroll)
+    def at_step(self, index: int) -> Track:
+        cycle, step = divmod(index + LEAD, self._unroll)
         now = self.from_cycle(cycle) & ~self.from_cycle(cycle + 1)
         return [now if each == step else Const(0) for each in range(self._unroll)]
 
 
 def _commands(steps: Unrolled, plan: Plan, found: Decisions, clock: _Clock) -> Commands:
-    """The divsteps; then e += d * sign(f) and the halvings; then d = e, which the adder shows from there on."""
+    """The divsteps; then e += d * sign(f) and the halvings; then d = e, which the adder shows for good."""
     finished, gather = clock.from_step(plan.steps), clock.at_step(plan.steps)
     show, move = clock.from_step(plan.last_step), clock.at_step(plan.last_step)
+    odd, positive = found.odd, found.positive
     return Commands(
-        add=steps.each("add", lambda odd, end, a, b: odd & ~end | a | b, found.odd, finished, gather, show),
-        negate=steps.each(
-            "negate", lambda pos, now, sign: pos | now & sign, found.positive, gather, found.f_negative
-        ),
-        swap=steps.each("swap", lambda odd, pos, now: odd & pos | now, found.odd, found.positive, move),
+        add=steps.each("add", lambda odd, end, a, b: odd & ~end | a | b, odd, finished, gather, show),
+        negate=steps.each("negate", lambda pos, now, f: pos | now & f, positive, gather, found.f_negative),
+        swap=steps.each("swap", lambda odd, pos, now: odd & pos | now, odd, positive, move),
         downwards=clock.at_step(plan.last_step - 1),
     )

@@ -14,7 +14,7 @@ def next_positive(steps: Unrolled, positive: Track, odd: Track, most: int) -> Tr
     # A Johnson counter holds size mod 2*bits: long enough that `far` may be four cycles out of date.
     bits = 4 * steps.unroll + 2
     next_ring = steps.wires("next_ring", bits)
-    ring = steps.previous("ring", next_ring)
+    ring = steps.previous("ring", next_ring, start=1)  # delta = -3/2, two halvings before step 0
     far = _far(steps.m, steps.clear, ring[0], laps=most // (2 * bits) + 1)
 
     zero = steps.each("size_is_zero", lambda ring: ~(ring[0] | ring[-1] | far), ring)
@@ -30,7 +30,8 @@ def next_positive(steps: Unrolled, positive: Track, odd: Track, most: int) -> Tr
 def _far(m: Module, clear: Value, ring: Value, laps: int) -> Value:
     """Whether size > len(ring), from a count of how often the ring has passed its half-way mark."""
     count = Signal(range(laps + 1), reset_less=True)
-    was_set, passed, backwards, far = (Signal(name=name, reset_less=True) for name in _FLAGS)
+    names = ("was_set", "passed", "backwards", "far")
+    was_set, passed, backwards, far = (Signal(name=name, reset_less=True) for name in names)
     m.d.sync += [
         was_set.eq(ring[0]),
         passed.eq(ring[len(ring) // 2] & (ring[0] ^ was_set)),
@@ -41,6 +42,3 @@ def _far(m: Module, clear: Value, ring: Value, laps: int) -> Value:
     with m.If(clear):
         m.d.sync += Cat(passed, backwards, count, far).eq(0)
     return far
-
-
-_FLAGS = ("was_set", "passed", "backwards", "far")

@@ -22,7 +22,7 @@ class LowLatency(Design):
     max_n: ClassVar[int] = 4096
 
     unroll: int = parameter(2, "divsteps a cycle", least=1, most=8)
-    q: int = parameter(16, "bits of a limb; the longest carry chain has unroll * q bits", least=2, most=256)
+    q: int = parameter(32, "bits of a limb; the longest carry chain has unroll * q bits", least=2, most=256)
     fixed_modulus: Modulus | None = parameter(None, "a modulus built into the hardware")
 
     @property

@@ -8,11 +8,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate, count
 
-from amaranth import Cat, Const, Signal, Value
+from amaranth import Cat, Const, Value
 
 from .unrolled import Track, Unrolled
 
-HEAD_BITS = 3  # the lowest limb feeds the decisions, so it is short and adds in plain gates
+HEAD = (2, 2)  # the lowest limbs are next to the decisions, so they are short and add in plain gates
 
 
 @dataclass(frozen=True)
@@ -23,8 +23,8 @@ class Limbs:
     def holding(cls, bits: int, *, seed_bits: int, q: int) -> "Limbs":
         """The fewest bits, in limbs of q, for a signed value of `bits` and an unsigned `seed`."""
         for total in count(bits):
-            whole, rest = divmod(total - HEAD_BITS, q)
-            widths = (HEAD_BITS, *[q] * whole, *[rest] * (rest > 0))
+            whole, rest = divmod(total - sum(HEAD), q)
+            widths = (*HEAD, *[q] * whole, *[rest] * (rest > 0))
             if total - len(widths) >= seed_bits and widths[-1] >= 2:
                 break
         return cls(widths)
@@ -47,7 +47,7 @@ class Limbs:
 
 
 def previous(
-    steps: Unrolled, name: str, number: Sequence[Track], start: Sequence[Value] | None = None
+    steps: Unrolled, name: str, number: Sequence[Track], start: Sequence[int] | None = None
 ) -> list[Track]:
     return [steps.previous(f"{name}{j}", limb, start[j] if start else 0) for j, limb in enumerate(number)]
 
@@ -66,26 +66,25 @@ def add(
     steps: Unrolled, name: str, total: Sequence[Track], a: Sequence[Track], b: Sequence[Track], carry: Track
 ) -> None:
     """Drive total = a + b + carry, modulo its width."""
-    m = steps.m
-    carries = [steps.wires(f"{name}_carry_out{j}") for j in range(len(total))]
-    for step in range(steps.unroll):
-        head = _ripple(a[0][step], b[0][step], carry[step])
-        m.d.comb += Cat(total[0][step], carries[0][step]).eq(head)
-
-    # The limbs that do the same addition in the same cycle lie on a diagonal, and share one carry chain.
-    for j in range(1, len(total)):
-        carry_in = steps.previous(f"{name}_carry{j}", carries[j - 1])
-        for step in range(steps.unroll if j == 1 else 1):
-            cells = list(zip(range(j, len(total)), range(step, steps.unroll), strict=False))
+    carries_out = [steps.wires(f"{name}_carry_out{j}") for j in range(len(total))]
+    for j in range(len(total)):
+        carry_in = steps.previous(f"{name}_carry{j}", carries_out[j - 1]) if j else carry
+        # The limbs that do the same addition in the same cycle lie on a diagonal, and share a carry chain.
+        for step in range(steps.unroll if j <= len(HEAD) else 1):
+            span = range(j, j + 1 if j < len(HEAD) else len(total))
+            cells = list(zip(span, range(step, steps.unroll), strict=False))
             x, y, out = (Cat(number[limb][at] for limb, at in cells) for number in (a, b, total))
-            chain = Signal(len(out) + 1, name=f"{name}_chain{j}_step{step}")
-            m.d.comb += chain.eq(x + y + carry_in[step])
-            # The lowest bit goes on to another addition, and a gate is quicker than entering the chain.
-            lowest = x[0] ^ y[0] ^ carry_in[step]
-            m.d.comb += Cat(out, carries[cells[-1][0]][cells[-1][1]]).eq(Cat(lowest, chain[1:]))
+            adder = _gates if j < len(HEAD) else _chain
+            limb, at = cells[-1]
+            steps.m.d.comb += Cat(out, carries_out[limb][at]).eq(adder(x, y, carry_in[step]))
 
 
-def _ripple(a: Value, b: Value, carry: Value) -> Value:
+def _chain(a: Value, b: Value, carry: Value) -> Value:
+    # The lowest bit goes on to another addition, and a gate is quicker than entering the chain.
+    return Cat(a[0] ^ b[0] ^ carry, (a + b + carry)[1 : len(a) + 1])
+
+
+def _gates(a: Value, b: Value, carry: Value) -> Value:
     bits = []
     for x, y in zip(a, b, strict=True):
         bits.append(x ^ y ^ carry)

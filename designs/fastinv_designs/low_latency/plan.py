@@ -5,6 +5,8 @@ from functools import cached_property
 
 from .limbs import Limbs
 
+LEAD = 1  # the operands come in at time 0, so step t is prepared at time t + LEAD
+
 
 @dataclass(frozen=True)
 class Plan:
@@ -23,6 +25,11 @@ class Plan:
         """The step after the halvings, which moves the result from e to d."""
         return self.steps + self.halvings
 
+    @property
+    def first_e(self) -> int:
+        """Two plain halvings before step 0."""
+        return 4 << self.halvings
+
     @cached_property
     def remainder_limbs(self) -> Limbs:
         """|f|, |g| < 2^n."""
@@ -32,13 +39,13 @@ class Plan:
     def cofactor_limbs(self) -> Limbs:
         """A step adds at most m/2 to max(|d|, |e|), which starts at 2^halvings."""
         bound = (1 << self.halvings) + ((self.steps + 1) << self.n - 1)
-        return Limbs.holding(bound.bit_length() + 1, seed_bits=self.halvings + 2, q=self.q)
+        return Limbs.holding(bound.bit_length() + 1, seed_bits=self.first_e.bit_length(), q=self.q)
 
     @property
     def sign_cycle(self) -> int:
         """The first cycle in which a register holds the top limb of the final d."""
         command_delay = self.unroll + 1
-        return (command_delay + self.last_step + len(self.cofactor_limbs)) // self.unroll + 1
+        return (LEAD + command_delay + self.last_step + len(self.cofactor_limbs)) // self.unroll + 1
 
     @property
     def compute_cycles(self) -> int:

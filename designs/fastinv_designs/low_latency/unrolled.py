@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from amaranth import Module, Mux, Signal, Value
+from amaranth import Const, Module, Mux, Signal, Value
 from amaranth.hdl import ValueLike
 
 Track = Sequence[Value]  # what one variable is in each step of a cycle, earliest first
@@ -27,11 +27,18 @@ class Unrolled:
         """A new track that is `logic(*inputs)` in each step."""
         return self.drive(self.wires(name, width), logic, *inputs)
 
-    def previous(self, name: str, track: Track, start: ValueLike = 0) -> Track:
+    def previous(self, name: str, track: Track, start: int = 0) -> Track:
         """`track` one step earlier: a register in the first step of a cycle, a wire in the others."""
-        register = Signal(len(track[-1]), name=name, reset_less=True)
+        # A flip-flop's own set or reset can only be used if its power-up value is the same.
+        register = Signal(len(track[-1]), name=name, init=start, reset_less=True)
         self.m.d.sync += register.eq(Mux(self.clear, start, track[-1]))
         return [register, *track[:-1]]
+
+    def once(self, name: str, value: Value) -> Track:
+        """In the first step after `clear`, what `value` last was during it. From then on, 0."""
+        register = Signal(len(value), name=name, reset_less=True)
+        self.m.d.sync += register.eq(Mux(self.clear, value, 0))
+        return [register, *[Const(0)] * (self.unroll - 1)]
 
     def delays(self, name: str, track: Track, count: int) -> list[Track]:
         """`track` delayed by 0, 1, ... count-1 steps."""
