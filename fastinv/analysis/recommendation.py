@@ -128,7 +128,7 @@ def advice(recommended: pd.DataFrame) -> str:
         lines.append(f"Measured with {tools}.")
     if others := recommended.attrs["other_targets"]:
         lines.append(f"Also measured on {', '.join(others)}; choose with --target.")
-    return "\n".join([as_text(Section(title, cells)), *map(printable, lines)]).rstrip()
+    return "\n".join([as_text(Section.of(title, points, cells)), *map(printable, lines)]).rstrip()
 
 
 def _need(

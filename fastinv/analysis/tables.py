@@ -46,6 +46,21 @@ class Section:
 
     title: str
     rows: list[Row]
+    footer: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, title: str, points: list[Row], rows: list[Row]) -> "Section":
+        """The `rows` of these points. To keep them narrow, what all of a design's share goes below."""
+        footer, shared = [], {}
+        for design, members in split(points, lambda point: point["design"]).items():
+            first, *others = map(settings, members)
+            common = {k: v for k, v in first.items() if all(other.get(k) == v for other in others)}
+            if len(common) > (1 if any(other != first for other in others) else 3):
+                shared[design] = common
+                footer.append(printable(f"{design} has {spell(common)}"))
+        own = [{k: v for k, v in settings(p).items() if k not in shared.get(p["design"], ())} for p in points]
+        rows = [row | {"parameters": spell(values)} for row, values in zip(rows, own, strict=True)]
+        return cls(title, rows, tuple(footer))
 
     def render(self, escape: Callable[[str], str] = str) -> tuple[list[list[str]], list[bool]]:
         """Lines of cells, the headings first, and for each column whether it holds numbers."""
@@ -87,7 +102,7 @@ def as_text(section: Section) -> str:
         ).rstrip()
         for line in lines
     ]
-    return "\n".join(filter(None, [printable(section.title), *aligned]))
+    return "\n".join(filter(None, [printable(section.title), *aligned, *section.footer]))
 
 
 def _sections(df: pd.DataFrame) -> list[Section]:
@@ -103,7 +118,7 @@ def _sections(df: pd.DataFrame) -> list[Section]:
         ]
         if any(row["timing_source"] for row in members):
             cells = [row | {"area x cycles": None} for row in cells]
-        sections.append(Section(f"{job}, n = {n}, {target}", cells))
+        sections.append(Section.of(f"{job}, n = {n}, {target}", members, cells))
     return sections
 
 
@@ -123,7 +138,7 @@ def _front_sections(rows: list[Row]) -> list[Section]:
         title = ", ".join(
             filter(None, [Group(job, n, target, timing or None, points).title, seed_note(points)])
         )
-        sections.append(Section(f"Front: {title}", [summary(point, job) for point in points]))
+        sections.append(Section.of(f"Front: {title}", points, [summary(point, job) for point in points]))
     return sections
 
 
@@ -146,7 +161,8 @@ def _markdown(section: Section) -> str:
     lines, numeric = section.render(escape)
     lines.insert(1, ["---:" if right else "---" for right in numeric])
     title = f"**{escape(printable(section.title))}**\n\n" if section.title else ""
-    return title + "\n".join(f"| {' | '.join(line)} |" for line in lines)
+    footer = f"\n\n{escape('; '.join(section.footer))}." if section.footer else ""
+    return title + "\n".join(f"| {' | '.join(line)} |" for line in lines) + footer
 
 
 def _latex(section: Section) -> str:
@@ -155,10 +171,13 @@ def _latex(section: Section) -> str:
 
     lines, numeric = section.render(escape)
     head, *body = (" & ".join(line) + r" \\" for line in lines)
-    title = rf"\multicolumn{{{len(numeric)}}}{{l}}{{{escape(printable(section.title))}}} \\"
+    title, *footer = (
+        rf"\multicolumn{{{len(numeric)}}}{{l}}{{{escape(text)}}} \\"
+        for text in (printable(section.title), *section.footer)
+    )
     begin = rf"\begin{{tabular}}{{{''.join('r' if right else 'l' for right in numeric)}}}"
-    rule = r"\hline"
-    return "\n".join([begin, *[title] * bool(section.title), rule, head, rule, *body, rule, r"\end{tabular}"])
+    rule, titles = r"\hline", [title] if section.title else []
+    return "\n".join([begin, *titles, rule, head, rule, *body, rule, *footer, r"\end{tabular}"])
 
 
 def _csv(df: pd.DataFrame) -> str:

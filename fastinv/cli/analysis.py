@@ -7,7 +7,7 @@ import typer
 from typer import Argument, Option
 
 _SOURCE = "A sweep's results folder, or a results.json. Without it, the results shipped with fastinv."
-Source = Annotated[Path | None, Argument(metavar="[DIR]", help=_SOURCE, show_default=False)]
+Source = Annotated[Path | None, Argument(metavar="DIR", help=_SOURCE, show_default=False)]
 Format = Annotated[str, Option("--format", help="table, csv, json, markdown or latex.")]
 Experiment = Annotated[str | None, Option(metavar="NAME", help="Only the rows of this experiment.")]
 Weight = Annotated[

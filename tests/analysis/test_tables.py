@@ -41,6 +41,12 @@ def test_fronts_are_listed_one_by_one_with_their_marks(row):
     assert "XGCD core" not in xgcd and "crowe" not in xgcd
 
 
+@pytest.mark.parametrize("format", ["table", "markdown", "latex"])
+def test_parameters_that_a_design_shares_are_said_once(row, format):
+    text = table(frame([row(params={"q": q, "a": 1, "b": 2}) for q in (8, 16)]), format)
+    assert text.count("a=1") == 1 and "systolic has a=1 b=2" in text and "q=16" in text
+
+
 def test_a_failed_row_shows_its_cause(grid):
     line = next(line for line in table(grid).splitlines() if "k=64" in line)
     assert "no_fit" in line and line.endswith("needs 200 DSPs")
