@@ -188,3 +188,15 @@ def test_parse_prints_json(cli, bundle):
     run(bundle)
     status, output = cli("vivado", "parse", jobs(bundle)[0] / "reports" / "run1_timing.rpt", "--json")
     assert (status, json.loads(output)["wns_ns"]) == (0, -1.3)
+
+
+def test_a_sweep_with_vivado_on_path_gives_the_rows_of_a_bundle(cli, bundle, home, monkeypatch):
+    run(bundle)
+    imported = bring(cli, bundle)[2]
+    monkeypatch.setenv("PATH", f"{STANDIN}{os.pathsep}{os.environ['PATH']}")
+    (home / "local.toml").write_text(EXPERIMENT.replace(', "ecp5-25k"', ""))
+    results = shutil.copytree(home / "results" / "remote", bundle.parent / "local")
+    assert cli("sweep", "local.toml", "--out", results, "-j", 1, "--no-figures")[0] == 0
+    swept = [row for row in read_rows(results) if row["status"] != "skipped"]
+    usage = dict.fromkeys(("route_seconds", "route_peak_mb"))
+    assert [row | usage for row in swept] == imported

@@ -89,15 +89,16 @@ def _sections(text: str) -> dict[str, str]:
         if title not in sections:
             raise cut_off(f"it has no section '{title}'")
     if detailed:
-        _check_details(sections)
+        one_sided = re.search(r"\| Command.* -(setup|hold|delay_type +m(ax|in))\b", text)
+        _check_details(sections, pulse_checks=not one_sided)
     return sections
 
 
-def _check_details(sections: dict[str, str]) -> None:
+def _check_details(sections: dict[str, str], *, pulse_checks: bool) -> None:
     """The details have a block for each row of the tables, and no block stops halfway."""
     details = sections["Timing Details"]
     rows = [row for title in _PATH_TABLES for row in _table(sections[title])]
-    pulsed = sum(_number(row.get("WPWS(ns)")) is not None for row in rows)
+    pulsed = sum(_number(row.get("WPWS(ns)")) is not None for row in rows if pulse_checks)
     if details.count("\nFrom Clock:") < len(rows) or details.count("\nCheck Type") < pulsed:
         raise cut_off("the details of a clock are missing")
     *earlier, last = _PATH_START.split(details)
