@@ -34,7 +34,7 @@ class Delta(Elaboratable):
         z = Signal(range(-self._n - 4, self._n + 4), reset_less=True)
         decided, swaps = delayed(m, self.decided, "decided"), delayed(m, self.swaps, "swaps")
 
-        # No swap gives z + 2, the first alone 1 - z, the second alone -1 - z, and both need z = 0 and keep it.
+        # No swap gives z + 2, the first alone 1 - z, the second alone -1 - z. Both happen only at z = 0.
         flipped = z ^ swaps.xor().replicate(len(z))
         with m.If(self.restart):
             m.d.sync += z.eq(0)

@@ -12,7 +12,7 @@ from .store import Store
 
 
 class Engine:
-    """Adds to `m` the sequencer, the memories and the ring. The core decides what is written and given out."""
+    """Adds to `m` the sequencer, the memories and the ring. The core says what to write and give out."""
 
     def __init__(self, m: Module, core: Core, plan: Plan, multiply: Value, *, fixed_modulus: int = 0) -> None:
         self._m, self._core, self._plan = m, core, plan
@@ -42,7 +42,7 @@ class Engine:
         self.scale = (seq.loading & scale_word).shift_left(plan.halvings % plan.q)  # e starts at 2^halvings
 
     def returning(self, name: str, live: Value) -> Return:
-        return Return(self._m, self._plan, getattr(self.ring.o, name), self.sequencer.beyond, live, name)
+        return Return(self._m, self._plan, getattr(self.ring.o, name), self.sequencer, live, name)
 
     def fetched(self, value: Value, name: str) -> Signal:
         """`value` one place further on the way to the output stream, which stalls as a whole."""

@@ -10,7 +10,7 @@ from .ring import Return
 
 
 class InverterCore(Core):
-    """Runs the divsteps, then more passes from g = -1, which leave the inverse in e, or the inverse less m."""
+    """Runs the divsteps, then more passes from g = -1, which leave in e the inverse, or that less m."""
 
     def __init__(self, design: Design, plan: Plan) -> None:
         super().__init__(design)

@@ -1,11 +1,12 @@
 """Two stages of the ring."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 from amaranth import Cat, Const, Elaboratable, Module, Mux, Signal, Value
 
 from .delta import Leaning
-from .serial import Marks, delayed, doubled, subtract
+from .serial import Marks, delayed, doubled, subtract, subtract_promptly
 
 
 class Words:
@@ -21,6 +22,10 @@ class Choice(NamedTuple):
 
     add: Value
     swap: Value
+
+    @classmethod
+    def of(cls, odd: Value, positive: Value) -> "Choice":
+        return cls(add=odd & ~positive, swap=odd & positive)
 
     def delayed(self, m: Module, name: str, *, when: Value | None = None) -> "Choice":
         return Choice(*delayed(m, Cat(self), name, when=when))
@@ -53,7 +58,7 @@ class Pair(Elaboratable):
         self.o = Words(len(i.f))
         self.decided = Signal(reset_less=True)
         self.swaps = Signal(2, reset_less=True)
-        self.digit = Signal(2, reset_less=True)
+        self.digit = Signal(2)
 
     def elaborate(self, platform: object) -> Module:
         m, i, o = Module(), self._i, self.o
@@ -61,21 +66,21 @@ class Pair(Elaboratable):
         m.d.sync += self.decided.eq(i.first)
         for cycle in range(2, 5):
             firsts.append(delayed(m, firsts[-1], f"first{cycle}"))
-        marks = [Marks(*both) for both in zip(firsts, firsts[1:], strict=False)]  # from cycle 1 on
+        marks = [Marks(*both) for both in pairwise(firsts)]  # from cycle 1 on
 
         for_fg, for_de = self._decide(m)
-        f, g = self._two_steps(m, i.f, i.g, for_fg, marks, "fg")
-        d, e, modulus = delayed(m, i.d, "d0"), delayed(m, i.e, "e0"), delayed(m, i.m, "m0")
-        twice = doubled(m, modulus, marks[0], "m0")
+        f, g = self._step_fg(m, for_fg, marks)
+        modulus = delayed(m, i.m, "m1")
+        twice = doubled(m, modulus, marks[0], "m1")
         term = Mux(self.digit[1], ~Mux(self.digit[0], twice, modulus), Mux(self.digit[0], 0, modulus))
-        e = subtract(m, e, term, self.decided, self.digit[1], "adjusted")
-        d, e = self._two_steps(m, d, e, for_de, marks[1:], "de")
+        e = subtract(m, delayed(m, i.e, "e1"), term, self.decided, self.digit[1], "e_adjusted")
+        d, e = self._step_de(m, delayed(m, i.d, "d1"), e, for_de, marks[1:])
 
-        modulus = delayed(m, doubled(m, twice, marks[0], "m1"), "m2")
+        modulus = delayed(m, doubled(m, twice, marks[0], "twice"), "m2")
         cycles = 2 if self._fused else 3
         m.d.comb += [
-            o.f.eq(delayed(m, f, "f_out")),
-            o.g.eq(delayed(m, g, "g_out")),
+            o.f.eq(delayed(m, f, "f3")),
+            o.g.eq(delayed(m, g, "g3")),
             o.d.eq(d),
             o.e.eq(e),
             o.m.eq(modulus if self._fused else delayed(m, modulus, "m3")),
@@ -92,32 +97,50 @@ class Pair(Elaboratable):
         swap = g[0] & positive
         then_odd = g[1] ^ (g[0] & (f1 == positive))
         then_positive = Mux(swap, near, positive | near)
-        choices = [
-            Choice(g[0] & ~positive, swap),
-            Choice(then_odd & ~then_positive, then_odd & then_positive),
-        ]
-        m.d.sync += self.swaps.eq(Mux(i.first, Cat(choice.swap for choice in choices), 0))
+        first, second = Choice.of(g[0], positive), Choice.of(then_odd, then_positive)
+        m.d.sync += self.swaps.eq(Mux(i.first, Cat(first.swap, second.swap), 0))
+        self._choose_digit(m, Cat(d[0] & g[0], (d[0] & g[1]) ^ (g[0] & (d[1] ^ (d[0] & f1)))), e, modulus[1])
 
-        # digit - 1 = (d*g*f - e) * m mod 4, spelled out so that e, which comes last, meets one gate.
-        wanted = Cat(d[0] & g[0], (d[0] & g[1]) ^ (d[1] & g[0]) ^ (d[0] & g[0] & f1))
-        upper = wanted[1] ^ Mux(e[0], ~wanted[0] & modulus[1], wanted[0] & ~modulus[1])
-        with m.If(i.first):
-            m.d.sync += self.digit.eq(Cat(e[0] == wanted[0], e[1] ^ upper))
-
-        held = [choice.delayed(m, f"choice{k}", when=i.first) for k, choice in enumerate(choices)]
-        for_de = [choice.delayed(m, f"de_choice{k}") for k, choice in enumerate(held)]
+        held = [first.delayed(m, "choice1", when=i.first), second.delayed(m, "choice2", when=i.first)]
+        for_de = [held[0].delayed(m, "de_choice1"), held[1].delayed(m, "de_choice2")]
         if isinstance(self._multiply, Const):
             return held, for_de
-        adds = delayed(m, Cat(choice.add & ~self._multiply for choice in choices), "fg_adds", when=i.first)
+        adds = delayed(m, Mux(self._multiply, 0, Cat(first.add, second.add)), "fg_adds", when=i.first)
         return [Choice(add, choice.swap) for add, choice in zip(adds, held, strict=True)], for_de
 
-    def _two_steps(
-        self, m: Module, f: Value, g: Value, choices: list[Choice], marks: list[Marks], name: str
-    ) -> tuple[Value, Value]:
-        """Registers f and g, and gives the result of the second step without a register."""
-        f, g = delayed(m, f, f"{name[0]}1"), delayed(m, g, f"{name[1]}1")
-        f, g = divstep(m, f, g, choices[0], marks[0], f"{name}_step1")
+    def _choose_digit(self, m: Module, wanted: Value, e: Value, m1: Value) -> None:
+        """digit - 1 = (wanted - e) * m mod 4, where wanted = d*g*f mod 4 and m1 is bit 1 of m."""
+
+        def digit(wanted: Value, e: Value, m1: Value) -> Value:
+            carry = Mux(e[0], ~wanted[0] & m1, wanted[0] & ~m1)
+            return Cat(e[0] == wanted[0], e[1] ^ wanted[1] ^ carry)
+
+        first = self._i.first
+        if self._fused:  # e comes through two adders, and the cycle that uses the digit has time to spare
+            known = delayed(m, Cat(wanted, e, m1), "digit_inputs", when=first)
+            m.d.comb += self.digit.eq(digit(known[:2], known[2:4], known[4]))
+        else:
+            m.d.comb += self.digit.eq(delayed(m, digit(wanted, e, m1), "held_digit", when=first))
+
+    def _step_fg(self, m: Module, choices: list[Choice], marks: list[Marks]) -> tuple[Value, Value]:
+        f, g = delayed(m, self._i.f, "f1"), delayed(m, self._i.g, "g1")
+        f, g = divstep(m, f, g, choices[0], marks[0], "fg_step1")
         if self._fused:
-            return divstep(m, f, g, choices[1], marks[0], f"{name}_step2")
-        f, g = delayed(m, f, f"{name[0]}2"), delayed(m, g, f"{name[1]}2")
-        return divstep(m, f, g, choices[1].delayed(m, f"{name}_choice2"), marks[1], f"{name}_step2")
+            return divstep(m, f, g, choices[1], marks[0], "fg_step2")
+        f, g, choice = delayed(m, f, "f2"), delayed(m, g, "g2"), choices[1].delayed(m, "fg_choice2")
+        return divstep(m, f, g, choice, marks[1], "fg_step2")
+
+    def _step_de(
+        self, m: Module, d: Value, e: Value, choices: list[Choice], marks: list[Marks]
+    ) -> tuple[Value, Value]:
+        d, e = divstep(m, delayed(m, d, "d2"), delayed(m, e, "e2"), choices[0], marks[0], "de_step1")
+        if self._fused:
+            return divstep(m, d, e, choices[1], marks[0], "de_step2")
+        # The next digit waits for this adder, so its term comes straight from a register. Step 1's
+        # multiplexer inverts d and the register's reset masks it, which trades a LUT a bit for a flip-flop.
+        flipped = Signal(len(d))
+        m.d.comb += flipped.eq(Mux(choices[1].add, ~d, d))
+        term = delayed(m, Mux(choices[1].add | choices[1].swap, flipped, 0), "term")
+        d, e, choice = delayed(m, flipped, "d3"), delayed(m, e, "e3"), choices[1].delayed(m, "de_choice3")
+        kept = doubled(m, Mux(choice.swap, e, Mux(choice.add, ~d, d)), marks[1], "de_step2")
+        return kept, subtract_promptly(m, e, term, marks[1].before, choices[1].add, "de_step2")

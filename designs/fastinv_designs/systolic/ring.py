@@ -8,6 +8,7 @@ from amaranth import Cat, Const, Elaboratable, Module, Mux, Signal, Value
 from .delta import Delta
 from .pair import Pair, Words
 from .plan import Plan
+from .sequencer import Sequencer
 from .serial import delayed
 
 NEVER = Const(0)
@@ -49,12 +50,14 @@ class Return:
     inside a word, which then has two `parts`, each with a bit of `beyond`. `sign` holds unless `live`.
     """
 
-    def __init__(self, m: Module, plan: Plan, word: Value, beyond: Value, live: Value, name: str) -> None:
+    def __init__(self, m: Module, plan: Plan, word: Value, seq: Sequencer, live: Value, name: str) -> None:
         shift = plan.stages % plan.q
         newer = delayed(m, word, f"{name}_newer")
-        self.parts = [delayed(m, newer[shift:], f"{name}_older"), newer[:shift]] if shift else [newer]
-        self.word, self.beyond = Cat(self.parts), beyond
-        self.sign = delayed(m, newer[-1], f"{name}_sign", when=live & ~beyond[-1])
+        self.parts = [newer]
+        if shift:  # the enable only keeps Yosys from spending shift-register LUTs on this delay
+            self.parts = [delayed(m, newer[shift:], f"{name}_older", when=seq.running), newer[:shift]]
+        self.word, self.beyond = Cat(self.parts), seq.beyond
+        self.sign = delayed(m, newer[-1], f"{name}_sign", when=live & ~seq.beyond[-1])
 
     def merged(
         self, *, fill: tuple[Value, int] = (NEVER, 0), other: tuple[Value, Value] | None = None

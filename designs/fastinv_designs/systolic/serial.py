@@ -20,17 +20,28 @@ def delayed(m: Module, value: Value, name: str, *, when: Value | None = None) ->
     return register
 
 
-def subtract(m: Module, a: Value, b: Value, first: Value, first_borrow: Value, name: str) -> Signal:
-    """a - b - first_borrow. To add c, pass b = ~c and a `first_borrow` of 1.
-
-    Yosys may swap the operands of a sum, but not those of a difference. So `a` is sure to be the one that
-    feeds a Xilinx carry chain directly, and the logic that forms `b` shares the adder's LUT.
-    """
+def subtract(m: Module, a: Value, b: Value, first: Value, first_borrow: Value, name: str) -> Value:
+    """a - b - first_borrow. To add c, pass b = ~c and a `first_borrow` of 1."""
     borrow = Signal(name=f"{name}_borrow", reset_less=True)
-    difference = Signal(len(a), name=name)
-    total = Cat(0, a) - Cat(Mux(first, first_borrow, borrow), b)
-    m.d.comb += difference.eq(total[1:-1])
+    total = _difference(m, Cat(0, a), Cat(Mux(first, first_borrow, borrow), b), name)
     m.d.sync += borrow.eq(total[-1])
+    return total[1:-1]
+
+
+def subtract_promptly(m: Module, a: Value, b: Value, before: Value, first_borrow: Value, name: str) -> Value:
+    """The same with no gate in front of the carry chain, for a `first_borrow` that is known a cycle early."""
+    borrow = Signal(name=f"{name}_borrow", reset_less=True)
+    cancel = delayed(m, Mux(first_borrow, 0, before), f"{name}_cancel")
+    total = _difference(m, Cat(cancel, a), Cat(borrow, b), name)
+    m.d.sync += borrow.eq(Mux(before, 1, total[-1]))
+    return total[1:-1]
+
+
+def _difference(m: Module, a: Value, b: Value, name: str) -> Signal:
+    # Yosys may swap the operands of a sum, but not those of a difference. So `a` is sure to be the one that
+    # feeds a Xilinx carry chain directly, and the logic that forms `b` shares the adder's LUT.
+    difference = Signal(len(a) + 1, name=name)
+    m.d.comb += difference.eq(a - b)
     return difference
 
 

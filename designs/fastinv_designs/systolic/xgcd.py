@@ -103,7 +103,7 @@ class XgcdCore(Core):
         return digits, full, address
 
     def _give_results(self, engine: Engine, digits: Value, a_odd: Value, negative: Value) -> None:
-        """Every result changes sign with f. Each stored digit is one too large, so 0x55...5 comes off them."""
+        """Every result changes sign with f. Each stored digit is one too large, so 0x55...5 comes off."""
         gcd, ba, bb = engine.sequencer.fetching
         is_gcd, is_quotient = engine.fetched(Cat(gcd, Mux(a_odd, ba, bb)), "result")
         word = Mux(is_gcd, engine.read["f"], Mux(is_quotient, digits, engine.read["d"]))

@@ -1,0 +1,135 @@
+import itertools
+import random
+
+import pytest
+
+import fastinv
+from fastinv.core import Unsupported
+from fastinv_designs.systolic import Systolic, SystolicXgcd, model
+
+
+class TenthShort(Systolic):
+    @property
+    def steps(self):
+        return super().steps * 9 // 10
+
+
+class TenthShortXgcd(SystolicXgcd):
+    @property
+    def steps(self):
+        return super().steps * 9 // 10
+
+
+class HalfShort(Systolic):
+    @property
+    def steps(self):
+        return super().steps // 2
+
+
+def faults(runs):
+    assert runs
+    return [run.fault for run in runs if run.fault]
+
+
+@pytest.mark.parametrize(
+    "point",
+    [
+        Systolic(n=33, q=4, stages=6, fused=True, memory="block"),  # drops a word and shifts
+        Systolic(n=31, q=2, stages=2, fixed_modulus=2**31 - 1),
+        SystolicXgcd(n=70, q=6, stages=4, fused=True),  # passes shrink by a fraction of a word
+        SystolicXgcd(n=5, q=8, stages=8, memory="block"),  # the only digit word is wanted at once
+    ],
+    ids=str,
+)
+def test_hardware_equals_model_and_gmpy2_in_constant_time(point):
+    verdict = fastinv.verify(point, constant_time=True)
+    assert verdict.ok, verdict
+
+
+@pytest.mark.parametrize("stages", [2, 6, 10, 64])
+def test_the_model_is_right_on_every_small_input(stages):
+    """Small moduli leave the least room for the final reduction."""
+    inverter, xgcd = Systolic(n=5, q=2, stages=stages), SystolicXgcd(n=5, q=2, stages=stages)
+    cases = [(inverter, {"m": m, "x": x}) for m in range(3, 32, 2) for x in range(m)]
+    cases += [(xgcd, {"a": a, "b": b}) for a, b in itertools.product(range(32), repeat=2)]
+    for point, inputs in cases:
+        outcome = point.model(inputs)
+        assert point.job.fault(inputs, outcome.values, outcome.error, 0) is None, inputs
+
+
+def test_the_multiples_of_m_stay_within_their_bound():
+    rng, n = random.Random(0), 24
+    plan = Systolic(n=n, q=2, stages=2).plan
+    for _ in range(100):
+        m, x = rng.getrandbits(n) | 1, rng.getrandbits(n)
+        for steps in range(2, plan.divsteps + 1, 2):
+            f, g, d, e = model.run(m, x, 0, 1 << plan.halvings, m, 0, steps)
+            assert (d * x - (f << plan.halvings)) % m == (e * x - (g << plan.halvings)) % m == 0
+            assert max(abs(d), abs(e)) <= (1 << plan.halvings) + steps * m < 1 << plan.value_bits - 1
+
+
+def test_a_tenth_fewer_steps_fail_on_default_inputs():
+    point = TenthShort(n=256, q=16, stages=4)
+    assert point.plan.divsteps == 532
+    verdict = fastinv.verify(point)
+    assert not verdict.ok
+    assert verdict.matches_model, verdict
+
+
+@pytest.mark.parametrize("fused", [False, pytest.param(True, marks=pytest.mark.slow)])
+def test_delta_turns_round_at_every_size(fused):
+    """x = 2^j * odd takes delta up to j and back. Cut short, a wrong swap shows against the model."""
+    rng, n = random.Random(1), 29  # delta's register has the least to spare just below a power of two
+    cases = [
+        {"m": rng.getrandbits(n - j) | 1 << n - 1 - j | 1, "x": (rng.getrandbits(n - 1 - j - k) | 1) << k}
+        for j in range(0, n - 2, 2)
+        for k in range(n - 1 - j)
+    ]
+    verdict = fastinv.verify(HalfShort(n=n, q=4, stages=4, fused=fused), cases=cases)
+    assert verdict.matches_model, verdict
+
+
+def test_the_step_bounds():
+    assert [Systolic(n=n).steps for n in (256, 1024, 2048)] == [590, 2360, 4719]
+    assert [SystolicXgcd(n=n).steps for n in (256, 6479)] == [591, 14926]
+
+
+def test_the_documented_cycle_count():
+    point = Systolic(n=256, q=16, stages=8)
+    plan = point.plan
+    assert (plan.divstep_passes, plan.halving_passes, plan.words, plan.round_trip) == (74, 2, 18, 16)
+    assert point.timing().cycles == 1435
+
+
+@pytest.mark.parametrize("name", ["systolic", "systolic_xgcd"])
+@pytest.mark.parametrize("odd", ["q", "stages"])
+def test_odd_sizes_are_ruled_out(name, odd):
+    with pytest.raises(Unsupported, match=f"{odd}=7 must be even"):
+        fastinv.design(name, n=64, **{odd: 7})
+
+
+@pytest.mark.slow
+def test_a_tenth_fewer_xgcd_steps_fail_on_default_inputs():
+    verdict = fastinv.verify(TenthShortXgcd(n=256, q=16, stages=4))
+    assert not verdict.ok
+    assert verdict.matches_model, verdict
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("stages", [2, 10])  # both divide 590, so not one step is to spare
+def test_the_vectors_of_libsecp256k1(shared, stages):
+    vectors = shared / "vectors/inverse_secp256k1.json"
+    assert faults(fastinv.run("systolic", vectors=vectors, n=256, stages=stages, fused=stages == 10)) == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("file", "n"), [("xgcd_boringssl.json", 1535), ("xgcd_falcon.json", 6479)])
+def test_the_xgcd_vectors(shared, file, n):
+    assert faults(fastinv.run("systolic_xgcd", vectors=shared / "vectors" / file, n=n, q=32)) == []
+
+
+@pytest.mark.slow
+def test_the_widest_xgcd():
+    rng, n = random.Random(2), 16384
+    inputs = [{"a": rng.getrandbits(n - 1) << 1, "b": 2**n - 1}, {"a": 1, "b": 2 ** (n - 1)}]
+    assert faults(fastinv.run("systolic_xgcd", inputs, n=n, q=32)) == []
