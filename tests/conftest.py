@@ -16,3 +16,37 @@ def shared():
     if not (folder / "vectors").is_dir():
         pytest.skip("the public test files in ../shared are absent")
     return folder
+
+
+@pytest.fixture(scope="session")
+def examples():
+    return Path(__file__).parents[1] / "experiments" / "examples"
+
+
+@pytest.fixture
+def altered(examples, tmp_path):
+    """Makes a copy of the example inverter with pieces of its text replaced, and returns its reference."""
+
+    def alter(*replacements, name="copy.py"):
+        text = (examples / "binary_inverter.py").read_text()
+        for old, new in replacements:
+            assert text.count(old) == 1, old
+            text = text.replace(old, new)
+        (tmp_path / name).write_text(text)
+        return f"{tmp_path / name}:BinaryInverter"
+
+    return alter
+
+
+@pytest.fixture
+def cli(capsys):
+    """Runs the `fastinv` command in this process, and returns its status, stdout and stderr."""
+    from fastinv.cli import main
+
+    def call(*arguments):
+        capsys.readouterr()
+        with pytest.raises(SystemExit) as ending:
+            main([str(each) for each in arguments])
+        return (ending.value.code or 0, *capsys.readouterr())
+
+    return call

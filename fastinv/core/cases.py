@@ -9,19 +9,12 @@ import gmpy2
 
 from .design import Design
 from .errors import InputError
+from .hard_inputs.carries import carry_products, carry_squares
+from .hard_inputs.divsteps import slow_pairs
 from .jobs import INVERSE, MOD_MUL, MOD_SQUARE, XGCD, Values
 from .limits import MAX_EXHAUSTIVE_CASES
 from .numbers import NAMED_MODULI
 from .sampling import modulus_near, uniform_inputs
-
-try:  # TEMPORARY
-    from .hard_inputs.carries import carry_products, carry_squares
-except ImportError:
-    carry_products = carry_squares = lambda *a: []
-try:
-    from .hard_inputs.divsteps import slow_pairs
-except ImportError:
-    slow_pairs = lambda *a: []
 
 _RANDOM_CASES = 12
 _EXHAUSTIVE_COUNTS = range(4)

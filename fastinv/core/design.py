@@ -182,7 +182,7 @@ class Design(BaseModel):
         if fixed := self.built_in_modulus:
             if inputs.get("m", fixed) != fixed:
                 raise InputError(
-                    f"m = {shorten(inputs['m'])}, but this {self.name} is built for m = {shorten(fixed)} alone"
+                    f"m = {shorten(inputs['m'])}, but this {self.name} is built for m = {shorten(fixed)}"
                 )
             inputs = {**inputs, "m": fixed}
         self.job.check(inputs, self.n)

@@ -52,7 +52,8 @@ def _repaired(text: str, keys: Collection[str]) -> str:
         text = "\n" * title[0].count("\n") + text[title.end() :]
     pieces = _STRING_OR_COMMENT.split(text)
     text = "".join(piece if odd % 2 else piece.translate(_TYPOGRAPHY) for odd, piece in enumerate(pieces))
-    pieces = _STRING_OR_COMMENT.split(text)
+    strings = (found for found in _STRING_OR_COMMENT.findall(text) if found[0] != "#")
+    masked = _STRING_OR_COMMENT.sub(lambda found: "" if found[0][0] == "#" else "\0", text)
     for pattern, replacement in _REPAIRS:
-        pieces[::2] = [re.sub(pattern, replacement, piece) for piece in pieces[::2]]
-    return "".join(pieces)
+        masked = re.sub(pattern, replacement, masked)
+    return re.sub("\0", lambda _: next(strings), masked)

@@ -88,7 +88,7 @@ def _flag(value: Any) -> bool:
 
 
 def _refuse_bare_hex(records: list[tuple[str, _Fields]], job: Job) -> None:
-    """In a file of hex without 0x, a value such as 10 would be misread as decimal, so none is read."""
+    """In a file of hex without 0x, a value such as 10 would be misread as decimal."""
     bare = [
         (place, _key(name), text)
         for place, fields in records
@@ -100,8 +100,9 @@ def _refuse_bare_hex(records: list[tuple[str, _Fields]], job: Job) -> None:
     digits = next((each for each in bare if each[2].isdigit() and len(each[2].lstrip("0")) > 1), None)
     if lettered and digits:
         raise InputError(
-            f"{digits[0]}: {digits[1]} = {shorten(digits[2])} could be decimal or hex, because {lettered[0]} has "
-            f"{lettered[1]} = {shorten(lettered[2])}, hex without 0x; write 0x in front of every hex number"
+            f"{digits[0]}: {digits[1]} = {shorten(digits[2])} could be decimal or hex, because "
+            f"{lettered[0]} has {lettered[1]} = {shorten(lettered[2])}, which is hex without 0x; "
+            "write 0x in front of every hex number"
         )
 
 
@@ -143,7 +144,7 @@ def _csv_records(path: Path, text: str, job: Job) -> Iterator[tuple[str, _Fields
 
 
 def _find_header(path: Path, lines: list[str], job: Job) -> tuple[int, str, list[str]]:
-    """The number, delimiter and names of the first line that names the job's inputs; titles may precede it."""
+    """The number, delimiter and names of the first line that names the job's inputs."""
     needed = set(job.inputs) - {"m"}  # a design with a fixed modulus needs no m
     for number, line in enumerate(lines[:1000], 1):
         for delimiter in ",;\t|":

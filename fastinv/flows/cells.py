@@ -6,7 +6,7 @@ from collections import Counter
 from .measurement import Measurement, StageFailure
 
 # Per family: a pattern of cell types, and what each such cell occupies.
-_XILINX = {
+_XILINX: dict[str, dict[str, float]] = {
     r"LUT[1-6](_2)?|INV|SRLC?(16|32)E?|RAM(16|32|64)X1S": {"luts": 1},
     r"RAM(16|32|64)X1D|RAM128X1S": {"luts": 2},
     r"RAM(32|64)M|RAM128X1D|RAM256X1S": {"luts": 4},
@@ -17,7 +17,7 @@ _XILINX = {
     r"RAMB18E[12]": {"brams": 0.5, "half_brams": 1},
     r"CARRY[48]|MUXF[789]": {},
 }
-_COSTS: dict[str, dict[str, dict[str, float] | dict[str, int]]] = {
+_COSTS: dict[str, dict[str, dict[str, float]]] = {
     "xilinx": _XILINX,
     "ecp5": {
         r"LUT4": {"luts": 1},

@@ -44,8 +44,9 @@ class Top(Elaboratable):
 
 
 def elaborate(design: Design) -> str:
-    """Module `top`, with ports `clk rst i_data [i_count] i_valid i_ready o_data o_last o_error o_valid o_ready`.
+    """The module `top`.
 
+    Its ports are `clk rst i_data [i_count] i_valid i_ready o_data o_last o_error o_valid o_ready`.
     The text holds no path, so its hash is the same on every machine.
     """
     with blamed_on(design, "hardware"):
@@ -78,7 +79,7 @@ def blamed_on(design: Design, member: str) -> Iterator[None]:
 
 
 def _link(text: str, sources: list[Path]) -> str:
-    files = {}
+    files: dict[str, bytes] = {}
     for path in sources:
         if not re.fullmatch(r"\w[\w.+-]*", name := path.name, re.ASCII):
             name = f"source{len(files)}{path.suffix}"  # a file name must not be read as Yosys commands

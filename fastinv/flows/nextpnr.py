@@ -15,16 +15,15 @@ from .tools import Tool
 _PINS = {
     "ecp5": ["--lpf-allow-unconstrained"],
     "ice40": ["--pcf-allow-unconstrained"],
-    "nexus": ["--pdc", "clock.pdc"],
+    "nexus": [],
 }
-_NEXUS_CLOCK = (
-    "ldc_set_location -site {L13} [get_ports pad]\nldc_set_port -iobuf {IO_TYPE=LVCMOS33} [get_ports pad]\n"
-)
 _NO_ROOM = re.compile(r"Unable to place cell|Unable to find legal placement|Failed to expand region|no BELs")
 
 
 def arguments(target: Target, options: RouteOptions, seed: int) -> list[str]:
-    chosen = {"--placer": options.placer, "--router": options.router, "--freq": options.freq, "--seed": seed}
+    # Nexus's own default, router2, fails on the route from the clock source to its buffer.
+    router = options.router or ("router1" if target.family == "nexus" else None)
+    chosen = {"--placer": options.placer, "--router": router, "--freq": options.freq, "--seed": seed}
     return [
         *target.device,
         *_PINS[target.family],
@@ -39,7 +38,6 @@ def route(
 ) -> Measurement:
     """`synthesized` with the routed Fmax, and with the LUTs that packing adds to carry chains."""
     (folder / "top.json").write_text(netlist, encoding="utf-8")
-    (folder / "clock.pdc").write_text(_NEXUS_CLOCK)
     try:
         nextpnr.run(command, folder)
     except StageFailure as failure:
@@ -67,7 +65,7 @@ def _no_fit(log: str, target: Target) -> StageFailure | None:
 def _luts(family: str, report: dict[str, Any], log: str) -> int:
     used = {kind: entry["used"] for kind, entry in report["utilization"].items()}
     if family == "ecp5":
-        return int(used["TRELLIS_COMB"] + 2 * used["TRELLIS_RAMW"])
+        return int(used["TRELLIS_COMB"])  # with the two LUTs that each RAM write port blocks
     if family == "nexus":
         return int(used["OXIDE_COMB"] + 2 * used["RAMW"])
     if not (plain_registers := re.search(r"(\d+) LCs used as DFF only", log)):
@@ -78,11 +76,12 @@ def _luts(family: str, report: dict[str, Any], log: str) -> int:
 def _critical_path(report: dict[str, Any], module: dict[str, Any]) -> list[str]:
     """The named signals along the slowest path; a run of bits of one signal stands once."""
     paths = [each["path"] for each in report["critical_paths"] if "<async>" not in (each["from"], each["to"])]
-    slowest = max(paths, key=lambda path: sum(step["delay"] for step in path), default=[])
-    nets = [step["net"] for step in slowest if "$" not in step.get("net", "$")]
+    slowest: list[Any] = max(paths, key=lambda path: sum(step["delay"] for step in path), default=[])
+    nets = [step["net"] for step in slowest if "net" in step]
     if slowest:
         nets.append(_endpoint(slowest[-1]["to"]["cell"], module))
-    return [next(run) for _, run in groupby(nets, key=lambda net: net.partition("[")[0])]
+    named = [net for net in nets if "$" not in net]
+    return [next(run) for _, run in groupby(named, key=lambda net: net.partition("[")[0])]
 
 
 def _endpoint(packed_name: str, module: dict[str, Any]) -> str:

@@ -112,7 +112,7 @@ def run_tool(
             stderr=subprocess.STDOUT,
             env={**os.environ, **_ONE_THREAD, **(env or {})},
             pass_fds=descriptors,
-            start_new_session=True,
+            process_group=0,  # and not a new session, where Linux would ignore the sweep's `nice`
         )
         expired = threading.Event()
 

@@ -3,8 +3,10 @@
 import json
 import re
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from . import cells
 from .harness import add_port_registers
@@ -21,6 +23,8 @@ def script(target: Target, options: SynthOptions) -> str:
     flags = [name for name, on in options if on and (target.family != "ice40" or name in _ICE40_OPTIONS)]
     # Stopping before `check` leaves out `autoname`, which is slow and buries the names of real signals.
     command += [*(f"-{flag}" for flag in flags), "-top top -run :check"]
+    if target.family == "ice40" or options.nolutram:  # without LUT RAM, a request for it is an error
+        command.insert(0, "setattr -unset ram_style a:ram_style=distributed;")
     tidy = "delete t:$scopeinfo; opt_clean; check -noinit; stat"
     return f"read_rtlil top.il; {' '.join(command)}; {tidy}; select top; write_json -selected top.json"
 
@@ -33,12 +37,22 @@ def synthesize(
     yosys.run(["-p", script(target, options)], folder)
     module = json.loads((folder / "top.json").read_bytes())["modules"]["top"]
     measurement = cells.count(target.family, Counter(cell["type"] for cell in module["cells"].values()))
+    if target.family == "nexus":
+        _free_carry_inputs(module["cells"].values())
     add_port_registers(module, target.family)
     netlist = json.dumps({"modules": {"top": module}}, separators=(",", ":"))
     if target.name == "xc7":
         fmax = _estimate_fmax(netlist, yosys, folder)
         measurement = replace(measurement, fmax_mhz=fmax, timing_source="estimated")
     return measurement, netlist
+
+
+def _free_carry_inputs(netlist: Collection[dict[str, Any]]) -> None:
+    """Yosys ties the unused input at the start of a Nexus carry chain low, which nextpnr refuses."""
+    low = [cell["connections"]["Z"] for cell in netlist if cell["type"] == "VLO"]
+    for cell in netlist:
+        if cell["type"] == "CCU2" and cell["connections"].get("CIN") in low:
+            del cell["connections"]["CIN"]
 
 
 def _estimate_fmax(netlist: str, yosys: Tool, folder: Path) -> float:

@@ -1,7 +1,7 @@
 """Running an experiment."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -24,7 +24,10 @@ from .store import Store
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-_SEARCHES = {"full": Scheduler.run, "front": search_front}
+_SEARCHES: dict[str, Callable[[Scheduler, list[Request]], list[Row]]] = {
+    "full": Scheduler.run,
+    "front": search_front,
+}
 
 
 def sweep(

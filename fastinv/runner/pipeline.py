@@ -77,7 +77,9 @@ class Flow:
         source, params = self.sources.hash(owners), design.params | {"n": design.n}
         users = [cls for cls in owners if "__reference__" in vars(cls)]
         files = {str(file): file.read_bytes() for cls in users for file in self.sources.files(cls)}
-        placeless = {key: v.rpartition(":")[2] if is_file_reference(v) else v for key, v in params.items()}
+        placeless = {
+            key: str(v).rpartition(":")[2] if is_file_reference(v) else v for key, v in params.items()
+        }
         key = _key(
             type(design).__name__,
             placeless,
@@ -94,6 +96,7 @@ class Flow:
     def _open_task(self, request: Request, before: Task, record: Record) -> tuple[Task, dict[str, str]]:
         target, chosen = request.target, request.columns["options"]
         arguments: tuple[Any, ...]
+        function: stages.Stage
         if before.stage == "verify":
             stage, function, tool = "synth", stages.synthesize, Tool("yosys", self.native)
             settings: Any = synthesis.script(target, options.settings("synth", chosen))

@@ -60,9 +60,8 @@ class Progress:
 
     def finished(self, task: Task, record: Record) -> None:
         self._bars.remove_task(self._running.pop(task.key))
-        self.say(
-            f"[{self._done}/{self._expected} rows] {task.stage:6} {record.status} in {record.seconds or 0:.1f} s: {task.label}"
-        )
+        ending = f"{task.stage:6} {record.status} in {record.seconds or 0:.1f} s"
+        self.say(f"[{self._done}/{self._expected} rows] {ending}: {task.label}")
 
     def _count(self) -> None:
         self._bars.update(self._total, description=f"{self._done} of {self._expected} rows")

@@ -17,7 +17,7 @@ TRANSIENT = ("timeout", "tool_error")  # statuses that say nothing about the des
 
 def complete(values: Row) -> Row:
     """`values` as a row with every column, `area`, `time_us` and `atp` worked out."""
-    row = dict.fromkeys(COLUMNS) | values
+    row: Row = dict.fromkeys(COLUMNS) | values
     if row["luts"] is not None:
         weights = TARGETS[row["target"]].weights if row["target"] in TARGETS else XILINX
         row["area"] = weights.area(*(row[each] for each in ("luts", "ffs", "dsps", "brams", "half_brams")))

@@ -38,7 +38,7 @@ class Sources:
         return digest(amaranth.__version__ + _hash_of(file for cls in owners for file in self.files(cls)))
 
     def _files(self, cls: type[Design]) -> set[Path]:
-        """The modules of `cls` and its bases, what they import from their own package or folder, and Verilog."""
+        """The modules of `cls` and its bases, their imports from the same package or folder, and Verilog."""
         found: set[Path] = set()
         for base in cls.__mro__:
             if issubclass(base, Design) and not base.__module__.startswith("fastinv."):

@@ -27,9 +27,11 @@ _APPLICATION_ID = 0x66696E76  # "finv"
 _SCHEMA = (
     "CREATE TABLE stages (key TEXT PRIMARY KEY, record TEXT NOT NULL, checksum TEXT NOT NULL)",
     # `source` is the hash of the design's source; `turn` rises each time a sweep produces the row.
-    "CREATE TABLE rows (hash TEXT PRIMARY KEY, source TEXT NOT NULL, turn INTEGER NOT NULL, row TEXT NOT NULL)",
+    "CREATE TABLE rows (hash TEXT PRIMARY KEY, source TEXT NOT NULL, "
+    "turn INTEGER NOT NULL, row TEXT NOT NULL)",
     "CREATE INDEX rows_by_turn ON rows (turn)",
-    "CREATE TABLE members (experiment TEXT NOT NULL, identity TEXT NOT NULL, PRIMARY KEY (experiment, identity))",
+    "CREATE TABLE members (experiment TEXT NOT NULL, identity TEXT NOT NULL, "
+    "PRIMARY KEY (experiment, identity))",
     f"PRAGMA application_id = {_APPLICATION_ID}",
     f"PRAGMA user_version = {SCHEMA_VERSION}",
 )
@@ -104,7 +106,7 @@ class Store:
             return None
 
     def put_row(self, row: Row, source: str) -> None:
-        """Queue a row for `flush`. A row can always be made again from its stages, which are written at once."""
+        """Queue a row for `flush`. It can always be made again from its stages, which are written at once."""
         text = json.dumps(row)
         self._pending.append((digest(source + text), source, text))
 

@@ -2,7 +2,7 @@
 
 Every net that `i_data` can influence, in any cycle, is marked. If no handshake output is among them, two runs
 that differ only in their operands show the same handshakes in every cycle. The marking errs on the safe side:
-it is exact per bit for gates, multiplexers, registers and memory columns, and takes any other cell as a whole.
+it goes bit by bit through gates, multiplexers, registers and memory columns, and takes other cells whole.
 """
 
 import json

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from fastinv.core import Design, FastinvError, InputError, Outcome, Values, registry
+from fastinv.core.limits import MAX_SIMULATED_COUNT
 from fastinv.files.vectors import Case, case_from, read_vectors
 
 from .simulation import Bench, choose_simulator
@@ -54,6 +55,12 @@ def run(
         raise InputError(f"{vcd}: the folder for the waveform does not exist")
     operands = [case.operands_for(point) for case in cases]
 
+    for case in cases:
+        if (count := case.inputs.get(point.job.count or "", 0)) > MAX_SIMULATED_COUNT:
+            raise InputError(
+                f"{case.place}: a count of {count:,} is above the limit of {MAX_SIMULATED_COUNT:,}"
+            )
+
     bench = Bench(point, choose_simulator(sim))
     predictions = [bench.predict(each) for each in operands]
     traces = bench.simulate(list(map(bench.operation, operands, predictions)), Path(vcd) if vcd else None)
@@ -63,8 +70,8 @@ def run(
             raise FastinvError(f"{case.place}: {trace.fault.text}")
         actual = bench.outcome(trace)
         fault = oracle_fault(point, values, actual) or _file_fault(point, case, values, actual)
-        fault = fault or (predicted and model_fault(predicted, actual))
-        runs.append(Run(**vars(actual), inputs=values, scale_bits=point.scale_bits, fault=fault or None))
+        fault = fault or (model_fault(predicted, actual) if predicted else None)
+        runs.append(Run(**vars(actual), inputs=values, scale_bits=point.scale_bits, fault=fault))
     return runs
 
 

@@ -33,8 +33,8 @@ def choose_simulator(name: str | None) -> str:
 @cache
 def _fall_back() -> str:
     logging.getLogger("fastinv").warning(
-        "No C++ compiler was found, so Amaranth's simulator runs in place of CXXRTL: expect about 3,000 cycles "
-        "a second, not 1,000,000, and fewer cases in hardware. `apt install g++` or the like fixes that."
+        "No C++ compiler was found, so Amaranth's simulator runs in place of CXXRTL: expect about 3,000 "
+        "cycles a second, not 1,000,000, and fewer cases in hardware. `apt install g++` fixes that."
     )
     return "amaranth"
 

@@ -1,0 +1,154 @@
+"""The runner's speed targets, measured with real tools. Run it on an otherwise idle machine."""
+
+import gzip
+import random
+import sqlite3
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from pathlib import Path
+from typing import NamedTuple
+
+import fastinv
+from fastinv.flows import nextpnr, synthesis
+from fastinv.flows.options import RouteOptions, SynthOptions
+from fastinv.flows.targets import target
+from fastinv.flows.tools import YOSYS, Tool
+from fastinv.runner.search import hypervolume
+from fastinv.runner.store import FILE_NAME, read_rows
+
+
+class Figure(NamedTuple):
+    what: str
+    value: float
+    bound: float
+    is_floor: bool = False
+
+    @property
+    def met(self) -> bool:
+        return self.value >= self.bound if self.is_floor else self.value <= self.bound
+
+
+def timed(action: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    action()
+    return time.perf_counter() - start
+
+
+def sweep_seconds(folder: Path, toml: str, *flags: str) -> float:
+    """The whole command, from the start of Python to its end."""
+    folder.mkdir(exist_ok=True)
+    (folder / "e.toml").write_text(toml)
+    command = [sys.executable, "-m", "fastinv", "sweep", "e.toml", "--out", ".", *flags]
+    return timed(lambda: subprocess.run(command, cwd=folder, check=True, capture_output=True))
+
+
+def overhead(folder: Path) -> Iterator[Figure]:
+    """Synthesis and routing of verified points: by the same commands run bare, and by sweeps."""
+    device, router = target("ecp5-25k"), Tool("nextpnr-ecp5")
+    grid = [{"design": "felix", "n": 64, "q": [6, 8, 10, 12]}]
+    experiment = {"targets": [device.name], "grid": grid}
+    router.warm()
+    seconds = {}
+    for jobs in (1, 2):
+        out = folder / f"jobs{jobs}"
+        fastinv.sweep(experiment | {"stage": "verify"}, out, progress=False)
+        seconds[jobs] = timed(
+            lambda out=out, jobs=jobs: fastinv.sweep(experiment, out, jobs=jobs, progress=False)
+        )
+
+    bare = 0.0
+    commands = {
+        "il": [*YOSYS.command, "-p", synthesis.script(device, SynthOptions())],
+        "json": [*router.command, *nextpnr.arguments(device, RouteOptions(), seed=1)],
+    }
+    for kind, command in commands.items():
+        for netlist in (folder / "jobs1" / "netlists").glob(f"*.{kind}.gz"):
+            (folder / f"top.{kind}").write_bytes(gzip.decompress(netlist.read_bytes()))
+            bare += timed(lambda c=command: subprocess.run(c, cwd=folder, check=True, capture_output=True))
+    yield Figure(f"sweep ({seconds[1]:.1f} s) over bare tools ({bare:.1f} s)", seconds[1] / bare, 1.1)
+    yield Figure(
+        f"speed-up of 2 jobs ({seconds[2]:.1f} s) over 1", seconds[1] / seconds[2], 1.7, is_floor=True
+    )
+
+
+def planning(folder: Path) -> Iterator[Figure]:
+    toml = f"[[grid]]\ndesign = 'felix'\nn = {list(range(256, 756))}\nq = {list(range(8, 28))}"
+    yield Figure("seconds for a dry run of 10,000 points", sweep_seconds(folder, toml, "--dry-run"), 5)
+
+
+def cached(folder: Path) -> Iterator[Figure]:
+    """Filling a store with 1,000 routed points would take hours, so one point's real records stand for all."""
+    from fastinv.runner.experiment import read_experiment
+    from fastinv.runner.pipeline import Flow
+    from fastinv.runner.plan import plan
+    from fastinv.runner.store import Store
+
+    def grid(widths: list[int], words: list[int]) -> str:
+        return f"targets = ['ice40-hx8k']\n[[grid]]\ndesign = 'felix'\nn = {widths}\nq = {words}"
+
+    sweep_seconds(folder, grid([16], [4]), "--no-figures")
+    flow = Flow("cxxrtl")
+    (first,) = plan(read_experiment(folder / "e.toml"))
+    (folder / "e.toml").write_text(toml := grid(list(range(100, 150)), list(range(8, 28))))
+    with closing(Store(folder)) as store:
+        verified = store.record(flow.verify_task(first.design).key)
+        for request in plan(read_experiment(folder / "e.toml")):
+            store.put_record(flow.verify_task(request.design).key, verified)
+    sweep_seconds(folder, toml, "--no-figures")
+    seconds = sweep_seconds(folder, toml, "--no-figures")
+    with closing(sqlite3.connect(folder / FILE_NAME)) as db:
+        assert db.execute("SELECT count(*) FROM stages").fetchone() == (1003,), "a stage ran again"
+    yield Figure("seconds to rerun 1,000 cached points", seconds, 5)
+
+
+def simulation(folder: Path) -> Iterator[Figure]:
+    design, rng = fastinv.design("felix", n=6479, q=128), random.Random(0)
+    cases = [{"a": rng.getrandbits(6479), "b": rng.getrandbits(6479) | 1} for _ in range(8)]
+    fastinv.run(design, cases[:1])  # compiles it
+    runs = []
+    seconds = timed(lambda: runs.extend(fastinv.run(design, cases)))
+    rate = sum(run.cycles for run in runs) / seconds
+    yield Figure("cycles a second, felix n=6479 q=128 with its model", rate, 300_000, is_floor=True)
+
+
+def search(folder: Path) -> Iterator[Figure]:
+    """A front search, and then the full sweep in the same folder."""
+    experiment = Path(__file__).with_name("search.toml")
+    fronts = []
+    for kind in ("front", "full"):
+        fastinv.sweep(experiment, folder, search=kind)
+        fronts.append([(row["area"], row["time_us"]) for row in read_rows(folder) if row["time_us"]])
+    found, everything = fronts
+    reference = (1.1 * min(everything, key=lambda place: place[::-1])[0], 1.1 * min(everything)[1])
+    yield Figure(
+        f"share of {len(everything)} points that the search routes", len(found) / len(everything), 1 / 3
+    )
+    kept = hypervolume(found, reference) / hypervolume(everything, reference)
+    yield Figure("share of the full front's hypervolume that it keeps", kept, 0.95, is_floor=True)
+
+
+BENCHMARKS = {each.__name__: each for each in (planning, cached, simulation, overhead, search)}
+
+
+def main(names: list[str]) -> int:
+    if unknown := set(names) - set(BENCHMARKS):
+        sys.exit(f"unknown benchmark {min(unknown)}; known: {', '.join(BENCHMARKS)}")
+    missed = 0
+    for name in names or BENCHMARKS:
+        with tempfile.TemporaryDirectory() as folder:
+            for figure in BENCHMARKS[name](Path(folder)):
+                bound = f"at {'least' if figure.is_floor else 'most'} {figure.bound:,.3g}"
+                print(
+                    f"{'met' if figure.met else 'MISSED':6} {figure.what}: {figure.value:,.3f} ({bound})",
+                    flush=True,
+                )
+                missed += not figure.met
+    return bool(missed)
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

@@ -1,0 +1,62 @@
+import gmpy2
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from fastinv import InputError
+from fastinv.core.numbers import NAMED_MODULI, parse_number
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ("2^255-19", 2**255 - 19),
+        ("2**255 - 19", 2**255 - 19),
+        ("2^216*3^137-1", NAMED_MODULI["p434"]),
+        ("0XFF_ff", 65535),
+        ("1 000\u00a0003", 1000003),
+        ("007", 7),
+        ("-0x28", -40),
+        ("BLS12_381", NAMED_MODULI["bls12-381"]),
+        ("P-256", NAMED_MODULI["p256"]),
+        ("0x1e+5", 35),
+        ("9" * 5000, 10**5000 - 1),
+    ],
+    ids=lambda each: each[:20] if isinstance(each, str) else "",
+)
+def test_forms(text, value):
+    assert parse_number(text) == value
+
+
+@given(st.integers(0, 2**600))
+def test_decimal_and_hex_agree(value):
+    assert parse_number(str(value)) == parse_number(hex(value).upper()) == value
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("1.2E+77", "spreadsheet"),
+        ("1,2E+77", "spreadsheet"),
+        ("deadbeef", "0x in front"),
+        ("p265", "did you mean 'p256'"),
+        ("2^99999999999", "limit"),
+        ("1^99999999999", "limit"),
+        ("2^100000*2^100000", "limit"),
+        ("1+" * 1000 + "1", "operators"),
+        ("2^2^2", "not a whole number"),
+        ("1,234", "not a whole number"),
+        ("__import__('os')", "not a whole number"),
+        (" ", "missing"),
+    ],
+    ids=lambda each: each[:20],
+)
+def test_refusals(text, cause):
+    with pytest.raises(InputError, match=cause):
+        parse_number(text)
+
+
+def test_named_moduli_are_primes_of_the_stated_length():
+    assert all(gmpy2.is_prime(m) for m in NAMED_MODULI.values() if m.bit_length() < 2300)
+    lengths = {"p256": 256, "bls12-381": 381, "bn254": 254, "p434": 434, "p751": 751, "m1279": 1279}
+    assert {name: NAMED_MODULI[name].bit_length() for name in lengths} == lengths

@@ -1,0 +1,85 @@
+"""What every registered design is held to."""
+
+import pytest
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
+
+import fastinv
+from fastinv.core import Unsupported
+from fastinv.core.cases import default_cases
+
+DESIGNS = {each["name"]: each for each in fastinv.designs()}
+INVERTERS = [name for name, each in DESIGNS.items() if each["job"] in ("inverse", "xgcd")]
+
+
+@pytest.mark.parametrize("name", DESIGNS)
+def test_defaults_work_for_every_width(name):
+    limits = DESIGNS[name]["params"]["n"]
+    for n in {*range(limits["min"], min(limits["max"], 70)), 255, 256, 521, limits["max"]}:
+        assert fastinv.design(name, n=n).word_bits > 0
+
+
+@pytest.mark.parametrize("name", DESIGNS)
+def test_constant_time_at_256_bits(name):
+    assert fastinv.prove_constant_time(name, n=256).holds
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", [name for name in INVERTERS if DESIGNS[name]["params"]["n"]["max"] >= 2048])
+def test_constant_time_at_2048_bits(name):
+    assert fastinv.prove_constant_time(name, n=2048).holds
+
+
+@pytest.mark.parametrize("name", INVERTERS)
+def test_every_input_at_8_bits(name):
+    verdict = fastinv.verify(name, n=8, exhaustive=True)
+    assert verdict.ok, verdict
+    assert verdict.simulated_cases == verdict.cases > 6000
+
+
+@st.composite
+def points(draw, name):
+    params = {}
+    for key, each in DESIGNS[name]["params"].items():
+        if "choices" in each:
+            params[key] = draw(st.sampled_from(each["choices"]))
+        elif "min" in each:
+            params[key] = draw(st.integers(each["min"], min(each.get("max", 99), each["min"] + 24)))
+    try:
+        return fastinv.design(name, **params)
+    except Unsupported:
+        assume(False)
+
+
+def _random_points(name, examples):
+    @settings(max_examples=examples)
+    @given(points(name), st.integers(0, 2**32))
+    def holds(design, seed):
+        verdict = fastinv.verify(design, seed=seed)
+        assert verdict.ok if design.sound else verdict.matches_model, verdict
+
+    holds()
+
+
+@pytest.mark.parametrize("name", DESIGNS)
+def test_random_parameters_operands_stalls_and_resets(name):
+    _random_points(name, 2)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", DESIGNS)
+def test_many_random_parameters(name):
+    _random_points(name, 12)
+
+
+@pytest.mark.parametrize("name", DESIGNS)
+def test_models_equal_gmpy2_at_random_parameters(name):
+    @settings(max_examples=15)
+    @given(points(name), st.integers(0, 2**32))
+    def holds(design, seed):
+        assume(design.sound)
+        for case in default_cases(design, seed):
+            outcome = design.model(case)
+            assert design.job.fault(case, outcome.values, outcome.error, design.scale_bits) is None, case
+
+    holds()

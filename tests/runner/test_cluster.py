@@ -1,0 +1,88 @@
+import os
+import subprocess
+import sys
+import threading
+import time
+from contextlib import ExitStack
+from pathlib import Path
+
+import pytest
+from distributed import Client, LocalCluster
+
+import fastinv
+from fastinv.runner import stages
+from fastinv.runner.pipeline import Flow
+from fastinv.runner.store import read_rows
+
+
+@pytest.fixture
+def cluster(tmp_path):
+    """Starts a scheduler on loopback, and two worker processes that have a folder and a cache each."""
+    with ExitStack() as stack:
+
+        def start(**env):
+            scheduler = stack.enter_context(
+                LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address=None)
+            )
+            options = ["--nthreads", "1", "--no-nanny", "--no-dashboard", "--host", "127.0.0.1"]
+            command = [
+                sys.executable,
+                "-m",
+                "distributed.cli.dask_worker",
+                scheduler.scheduler_address,
+                *options,
+            ]
+            workers = []
+            for name in ("one", "two"):
+                (folder := tmp_path / name).mkdir()
+                own = os.environ | {"TMPDIR": str(folder)} | {key: str(folder / v) for key, v in env.items()}
+                workers.append(subprocess.Popen(command, cwd=folder, env=own, stderr=subprocess.DEVNULL))
+                stack.callback(workers[-1].wait)
+                stack.callback(workers[-1].kill)
+            client = stack.enter_context(Client(scheduler, set_as_default=False))
+            client.wait_for_workers(2, timeout=120)
+            return client, workers
+
+        yield start
+
+
+def _kill_when(condition, worker):
+    def watch():
+        while not condition():
+            time.sleep(0.05)
+        worker.kill()
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def test_a_cluster_gives_the_local_rows_though_a_worker_is_killed(lab, cluster, monkeypatch):
+    monkeypatch.setenv("STAND_IN_SECONDS", "0.2")
+    lab.describe(seeds=range(1, 13))
+    client, workers = cluster()
+    _kill_when(lambda: len(lab.calls()) > 4, workers[0])
+    lab.sweep(scheduler=client.scheduler.address)
+    assert workers[0].poll() is not None
+    lab.sweep(out=lab.out.with_name("local"))
+    assert len(lab.rows()) == 12 and lab.rows() == lab.rows(lab.out.with_name("local"))
+
+
+@pytest.mark.slow
+def test_the_same_with_real_tools(cluster, tmp_path, without_usage):
+    experiment = {"targets": ["ice40-hx8k"], "seeds": [1, 2], "grid": [{"design": "crowe", "n": [8, 12, 16]}]}
+    client, workers = cluster(FASTINV_CACHE="cache")
+    _kill_when(lambda: any((tmp_path / "remote").glob("netlists/*.json.gz")), workers[0])
+    fastinv.sweep(experiment, tmp_path / "remote", scheduler=client)
+    fastinv.sweep(experiment, tmp_path / "local")
+    remote, local = (without_usage(read_rows(tmp_path / name)) for name in ("remote", "local"))
+    assert workers[0].poll() is not None and remote == local
+    assert [row["status"] for row in remote] == ["ok"] * 6
+
+
+def test_a_users_files_travel_with_the_task(examples, tmp_path):
+    files = [tmp_path / name for name in ("euclid.py", "euclid.v")]
+    for file in files:
+        file.write_bytes((examples / file.name).read_bytes())
+    task = Flow("cxxrtl").verify_task(fastinv.design(f"{files[0]}:Euclid", n=8))
+    for file in files:
+        Path.unlink(file)
+    assert stages.execute(task.function, task.arguments, None, {}, 600).status == "ok"

@@ -1,0 +1,58 @@
+import random
+from math import log
+from types import SimpleNamespace
+
+import pytest
+
+from fastinv.runner.experiment import read_experiment
+from fastinv.runner.plan import plan
+from fastinv.runner.rows import complete
+from fastinv.runner.search import hypervolume, search_front
+
+
+def test_hypervolume_on_log_axes():
+    volume = hypervolume([(1, 4), (2, 1), (4, 4), (9, 0.1)], reference=(8, 8))
+    assert volume == pytest.approx(log(8) * log(2) + log(4) * log(4))
+
+
+class Invented:
+    """A scheduler whose area, cycles and noisy clock follow from the parameters."""
+
+    def __init__(self):
+        self.routed = []
+        self.store = SimpleNamespace(put_row=lambda row, source: None)
+        self.flow = SimpleNamespace(source=lambda request: "")
+
+    def run(self, requests, keep=True):
+        return [self.row(request) for request in requests]
+
+    def row(self, request):
+        q, stages = request.design.q, request.design.stages
+        values = {"status": "ok", "stage": request.stage, "ffs": 0, "dsps": 0, "brams": 0, "half_brams": 0}
+        values |= {"luts": 300 + 9 * q * stages + 40 * stages, "cycles": 600 * (256 / q + stages) / stages}
+        if request.stage == "route":
+            self.routed.append(request)
+            values["fmax_mhz"] = 300 / (1 + q / 40) * random.Random(q * 99 + stages).uniform(0.9, 1.1)
+        return complete(request.columns | values)
+
+
+def test_a_third_of_the_points_keep_nearly_all_of_the_front():
+    grid = {"design": "systolic", "n": 256, "q": [4, 8, 12, 16, 24, 32, 48, 64], "stages": list(range(1, 17))}
+    requests = [each for each in plan(read_experiment({"grid": [grid]})) if each.design]
+    scheduler = Invented()
+    rows = search_front(scheduler, requests)
+    assert len(requests) >= 30 and 3 * len(scheduler.routed) <= len(requests)
+    assert all(("left unrouted" in (row["reason"] or "")) == (row["stage"] == "synth") for row in rows)
+
+    everything = [(row["area"], row["time_us"]) for row in Invented().run(requests)]
+    found = [(row["area"], row["time_us"]) for row in rows if row["time_us"]]
+    reference = (1.1 * min(everything, key=lambda place: place[1])[0], 1.1 * min(everything)[1])
+    assert hypervolume(found, reference) >= 0.95 * hypervolume(everything, reference)
+
+
+def test_a_search_stores_its_rows_and_a_full_sweep_completes_them(lab):
+    lab.describe(seeds=[1], designs=[lab.design, "crowe"])
+    assert sorted(lab.sweep(search="front")["stage"]) == ["route", "synth"]
+    assert sorted(row["stage"] for row in lab.rows()) == ["route", "synth"]
+    lab.sweep()
+    assert [(row["stage"], row["reason"]) for row in lab.rows()] == [("route", None)] * 2
