@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from . import analysis, machine, points, sweep
+from . import analysis, export, machine, points, reproduce, sweep, vivado
 
 app = typer.Typer(
     no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
@@ -17,15 +17,10 @@ app = typer.Typer(
 for command in (
     *(points.designs, points.run, points.verify, sweep.sweep),
     *(analysis.results, analysis.report, analysis.recommend, analysis.compare),
-    machine.doctor,
+    *(reproduce.reproduce, export.export, machine.doctor),
 ):
     app.command()(command)
-for _name in ("reproduce", "export", "vivado"):  # TEMPORARY
-    if os.path.exists(f"{__path__[0]}/{_name}.py"):
-        _module = __import__(f"fastinv.cli.{_name}", fromlist=["x"])
-        app.add_typer(_module.app, name=_name) if _name == "vivado" else app.command()(
-            getattr(_module, _name)
-        )
+app.add_typer(vivado.app, name="vivado")
 app.add_typer(machine.tools, name="tools")
 
 

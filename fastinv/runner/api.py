@@ -50,7 +50,8 @@ def sweep(
     `results/<name>`, and whatever is there already is not run again; `retry` does rerun timeouts and tool
     errors. `jobs` bounds the tools that run at once. `search="front"` routes only promising points.
     `scheduler` is a Dask address or `Client`. `timeout` is in seconds per stage. `native` takes Yosys and
-    nextpnr from PATH. `dry_run` returns the planned rows, and runs and writes nothing.
+    nextpnr from PATH. `dry_run` returns the rows with status `planned` or `skipped`, and
+    runs and writes nothing.
 
     The folder is in the frame's `attrs["folder"]`.
     """
@@ -64,7 +65,8 @@ def sweep(
     flow = Flow(choose_simulator(sim), native)
     if dry_run:
         rows: list[Row] = [
-            complete(each.columns | {"stage": each.design and each.stage}) for each in requests
+            complete({"status": "planned", "stage": each.design and each.stage} | each.columns)
+            for each in requests
         ]
     else:
         _check_tools(requests, native)

@@ -37,7 +37,12 @@ class Invented:
 
 
 def test_a_third_of_the_points_keep_nearly_all_of_the_front():
-    grid = {"design": "systolic", "n": 256, "q": [4, 8, 12, 16, 24, 32, 48, 64], "stages": list(range(1, 17))}
+    grid = {
+        "design": "systolic",
+        "n": 256,
+        "q": [4, 8, 12, 16, 24, 32, 48, 64],
+        "stages": list(range(2, 33, 2)),
+    }
     requests = [each for each in plan(read_experiment({"grid": [grid]})) if each.design]
     scheduler = Invented()
     rows = search_front(scheduler, requests)

@@ -57,7 +57,8 @@ def test_an_edit_reruns_that_design_alone_and_keeps_its_older_rows(lab, altered)
 
     altered(("2 * self.n - 1 ", "2 * self.n + 1 "))
     after = lab.sweep().set_index("design")
-    assert after.loc[["crowe"]].equals(before.loc[["crowe"]]) and len(lab.calls()) == 6
+    assert after.loc[["crowe"]].equals(before.loc[["crowe"]])
+    assert [name for name, *_ in lab.calls()].count("yosys") == 3
     assert [row["cycles"] for row in lab.rows() if row["origin"] == "user"] == [20]
     history = read_rows(lab.out, history=True)
     assert [(row["cycles"], row["current"]) for row in history if row["origin"] == "user"] == [

@@ -36,7 +36,7 @@ def test_both_drivers_find_each_fault(altered, fault, sim):
 
 
 def test_a_fault_that_model_and_hardware_share_is_found_by_gmpy2(altered):
-    verdict = fastinv.verify(altered(("2 * self.n - 1 ", "2 * self.n - 5 ")), n=16, sim="amaranth")
+    verdict = fastinv.verify(altered(("2 * self.n - 1 ", "3 * self.n // 2 - 2 ")), n=16, sim="amaranth")
     assert not verdict.ok and verdict.matches_model
 
 
