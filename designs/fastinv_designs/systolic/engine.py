@@ -1,5 +1,7 @@
 """What the inverter and the XGCD core have in common."""
 
+from collections.abc import Sequence
+
 from amaranth import Cat, Module, Mux, Signal, Value
 
 from fastinv.core import Core
@@ -12,15 +14,12 @@ from .store import Store
 
 
 class Engine:
-    """Adds to `m` the sequencer, the memories and the ring. The core says what to write and give out."""
+    """Adds to `m` the sequencer, the `stores` and the ring. The core says what to write and give out."""
 
-    def __init__(self, m: Module, core: Core, plan: Plan, multiply: Value, *, fixed_modulus: int = 0) -> None:
+    def __init__(self, m: Module, core: Core, plan: Plan, stores: Sequence[Store], *, operands: int) -> None:
         self._m, self._core, self._plan = m, core, plan
-        m.submodules.sequencer = self.sequencer = seq = Sequencer(plan, operands=1 if fixed_modulus else 2)
-        m.submodules.ring = self.ring = ring = Ring(plan, multiply)
-        m.submodules.fg = self.fg = Store(plan, "fg")
-        m.submodules.de = self.de = Store(plan, "de")
-        m.submodules.modulus = self.modulus = Store(plan, "m", fixed_modulus)
+        m.submodules.sequencer = self.sequencer = seq = Sequencer(plan, operands=operands)
+        m.submodules.ring = self.ring = ring = Ring(plan)
 
         m.d.comb += [
             seq.valid.eq(core.i.valid),
@@ -29,11 +28,14 @@ class Engine:
             seq.finished.eq(core.o.ready & core.o.valid & core.o.payload.last),
             ring.delta.restart.eq(seq.loading),
         ]
-        for store in (self.fg, self.de, self.modulus):
+        for store in stores:
+            m.submodules["".join(store.read)] = store
             m.d.comb += [store.r_addr.eq(seq.r_addr), store.w_addr.eq(seq.w_addr)]
-        self.read = self.fg.read | self.de.read | self.modulus.read
-        for name, word in (self.read | {"first": seq.first}).items():
-            entering = delayed(m, word, f"{name}_entering") if plan.block_ram else word
+        self.read = {name: word for store in stores for name, word in store.read.items()}
+        self.f_is_minus_one = Signal()  # for the ring, whatever the memory holds
+        f = Mux(self.f_is_minus_one, (1 << plan.q) - 1, self.read["f"])
+        for name, word in ({"f": f, "first": seq.first} | {name: self.read[name] for name in "gdem"}).items():
+            entering = delayed(m, word, f"{name}_entering") if plan.entry_register else word
             m.d.comb += getattr(ring.i, name).eq(entering)
 
         self.incoming = delayed(m, Mux(seq.padding, 0, core.i.payload.data), "incoming")

@@ -7,6 +7,7 @@ from fastinv.core import Core, Design
 from .engine import Engine
 from .plan import Plan
 from .ring import Return
+from .store import Store
 
 
 class InverterCore(Core):
@@ -18,30 +19,32 @@ class InverterCore(Core):
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        engine = Engine(m, self, self._plan, multiply=Const(0), fixed_modulus=self._fixed_modulus)
+        plan, fixed = self._plan, self._fixed_modulus
+        fg, de, m_store = stores = Store(plan, "fg"), Store(plan, "de"), Store(plan, "m", fixed)
+        engine = Engine(m, self, plan, stores, operands=1 if fixed else 2)
         seq, delta, seeding = engine.sequencer, engine.ring.delta, engine.seeding
         f, g, d, e = (engine.returning(name, seq.writing) for name in "fgde")
 
-        if self._fixed_modulus:
+        if fixed:
             modulus, takes_modulus = engine.read["m"], seq.loading
             with m.If(seq.ready | seq.padding):
-                m.d.comb += engine.modulus.r_addr.eq(seq.index)
+                m.d.comb += m_store.r_addr.eq(seq.index)
         else:
             modulus, takes_modulus = engine.incoming, Signal(reset_less=True)
             m.d.sync += takes_modulus.eq(seq.taking[0] | seq.padding)
-            engine.modulus.write("m", modulus, takes_modulus)
+            m_store.write("m", modulus, takes_modulus)
 
         written = seq.loading | seq.writing
-        engine.fg.write("f", f.merged(other=(seq.loading, modulus)), takes_modulus | seq.writing)
-        engine.fg.write("g", g.merged(other=(seq.loading, engine.incoming), fill=(seeding, 1)), written)
-        engine.de.write("d", d.merged(fill=(seq.loading, 0)), written)
-        engine.de.write("e", e.merged(fill=(seq.loading, 0)) | engine.scale, written)
+        fg.write("f", f.merged(other=(seq.loading, modulus)), takes_modulus | seq.writing)
+        fg.write("g", g.merged(other=(seq.loading, engine.incoming), fill=(seeding, 1)), written)
+        de.write("d", d.merged(fill=(seq.loading, 0)), written)
+        de.write("e", e.merged(fill=(seq.loading, 0)) | engine.scale, written)
 
         # g = -1 meets f = 1 by addition, and f = -1 by a swap. Either way e takes in f * d.
         m.d.comb += [delta.force.eq(seeding & seq.lowest), delta.forced_positive.eq(f.word[1])]
         m.d.comb += self.o.payload.error.eq(_is_no_unit(m, f, seeding, seq.lowest, seq.loading))
 
-        m.d.comb += [engine.de.r_en.eq(seq.advance), engine.modulus.r_en.eq(seq.advance)]
+        m.d.comb += [de.r_en.eq(seq.advance), m_store.r_en.eq(seq.advance)]
         engine.give_sum(engine.read["e"], Mux(e.sign, engine.read["m"], 0), Const(0))
         return m
 

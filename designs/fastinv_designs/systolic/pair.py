@@ -3,7 +3,7 @@
 from itertools import pairwise
 from typing import NamedTuple
 
-from amaranth import Cat, Const, Elaboratable, Module, Mux, Signal, Value
+from amaranth import Cat, Elaboratable, Module, Mux, Signal, Value
 
 from .delta import Leaning
 from .serial import Marks, delayed, doubled, subtract, subtract_promptly
@@ -49,11 +49,10 @@ class Pair(Elaboratable):
     | 3     | (output)  | step 2, unregistered   |
 
     When `fused`, step 2 shares the cycle of step 1. `decided` is high in cycle 1, and `swaps` only then.
-    With `multiply` set nothing is swapped and f is not added to g, so e gains g * d.
     """
 
-    def __init__(self, i: Words, leaning: Leaning, multiply: Value, *, position: int, fused: bool) -> None:
-        self._i, self._leaning, self._multiply = i, leaning, multiply
+    def __init__(self, i: Words, leaning: Leaning, *, position: int, fused: bool) -> None:
+        self._i, self._leaning = i, leaning
         self._position, self._fused = position, fused
         self.o = Words(len(i.f))
         self.decided = Signal(reset_less=True)
@@ -93,20 +92,16 @@ class Pair(Elaboratable):
         """Both choices for f and g from cycle 1 on, and for d and e from cycle 2 on."""
         i, (positive, near) = self._i, self._leaning
         f, g, d, e, modulus = (word[self._position :][:2] for word in (i.f, i.g, i.d, i.e, i.m))
-        f1 = f[1] | self._multiply  # as if f were -1
         swap = g[0] & positive
-        then_odd = g[1] ^ (g[0] & (f1 == positive))
+        then_odd = g[1] ^ (g[0] & (f[1] == positive))
         then_positive = Mux(swap, near, positive | near)
         first, second = Choice.of(g[0], positive), Choice.of(then_odd, then_positive)
         m.d.sync += self.swaps.eq(Mux(i.first, Cat(first.swap, second.swap), 0))
-        self._choose_digit(m, Cat(d[0] & g[0], (d[0] & g[1]) ^ (g[0] & (d[1] ^ (d[0] & f1)))), e, modulus[1])
+        wanted = Cat(d[0] & g[0], (d[0] & g[1]) ^ (g[0] & (d[1] ^ (d[0] & f[1]))))
+        self._choose_digit(m, wanted, e, modulus[1])
 
         held = [first.delayed(m, "choice1", when=i.first), second.delayed(m, "choice2", when=i.first)]
-        for_de = [held[0].delayed(m, "de_choice1"), held[1].delayed(m, "de_choice2")]
-        if isinstance(self._multiply, Const):
-            return held, for_de
-        adds = delayed(m, Mux(self._multiply, 0, Cat(first.add, second.add)), "fg_adds", when=i.first)
-        return [Choice(add, choice.swap) for add, choice in zip(adds, held, strict=True)], for_de
+        return held, [held[0].delayed(m, "de_choice1"), held[1].delayed(m, "de_choice2")]
 
     def _choose_digit(self, m: Module, wanted: Value, e: Value, m1: Value) -> None:
         """digit - 1 = (wanted - e) * m mod 4, where wanted = d*g*f mod 4 and m1 is bit 1 of m."""

@@ -48,15 +48,15 @@ class Plan:
         return [self.operand_words]
 
     @property
-    def read_cycles(self) -> int:
-        """A block RAM is too slow to feed logic, so a register follows it."""
-        return 2 if self.block_ram else 1
+    def entry_register(self) -> bool:
+        """A block RAM is too slow to feed logic."""
+        return self.block_ram
 
     @property
     def round_trip(self) -> int:
         """Cycles from reading a word to when its new value can be read. No pass can be shorter."""
         pairs = self.stages // 2 * (2 if self.fused else 3)
-        return self.read_cycles + pairs + ceil_div(self.stages, self.q) + 2
+        return self.entry_register + pairs + ceil_div(self.stages, self.q) + 3
 
     @cached_property
     def words(self) -> int:
@@ -78,6 +78,11 @@ class Plan:
 @dataclass(frozen=True)
 class XgcdPlan(Plan):
     """Adds the passes that divide f - w*x by m, lowest digit first. Each needs fewer words than the last."""
+
+    @property
+    def entry_register(self) -> bool:
+        """Its set input makes f = -1, which takes no LUT."""
+        return True
 
     @property
     def coefficient_words(self) -> int:

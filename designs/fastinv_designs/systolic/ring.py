@@ -20,13 +20,13 @@ class Ring(Elaboratable):
     `digit` is that of the pair which has just `delta.decided`.
     """
 
-    def __init__(self, plan: Plan, multiply: Value) -> None:
+    def __init__(self, plan: Plan) -> None:
         self.i = self.o = Words(plan.q)
         self.delta = Delta(plan.n, fused=plan.fused)
         self.digit = Signal(2)
         self._pairs = []
         for step in range(0, plan.stages, 2):
-            pair = Pair(self.o, self.delta.leaning, multiply, position=step % plan.q, fused=plan.fused)
+            pair = Pair(self.o, self.delta.leaning, position=step % plan.q, fused=plan.fused)
             self._pairs.append(pair)
             self.o = pair.o
 

@@ -57,6 +57,12 @@ class Sequencer(Elaboratable):
             m.d.sync += flag.eq(is_next)
         return flag
 
+    def since(self, m: Module, event: Value, name: str) -> Signal:
+        """High from the cycle after `event` until the next operation is loaded."""
+        flag = Signal(name=name, reset_less=True)
+        m.d.sync += flag.eq(~self.loading & (flag | event))
+        return flag
+
     def elaborate(self, platform: object) -> Module:
         m, plan = Module(), self._plan
         coming_round = delayed(m, self.running & (self.r_addr == plan.round_trip - 4), "coming_round")

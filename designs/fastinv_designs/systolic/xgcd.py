@@ -13,9 +13,11 @@ from .store import Store
 class XgcdCore(Core):
     """Runs three kinds of pass, after which f is the gcd or its negative, and d*x + quotient*m = f.
 
+    In the last two the ring sees f = -1 and a negative delta. It then multiplies: e gains g*d.
+
     1. Divsteps.
-    2. From g = 1, multiplying: e becomes (e + d) / 2^halvings mod m, the coefficient of x.
-    3. With that in d, g = x and e = -f, multiplying: the multiples of m that clear the low bits of d*x - f
+    2. From g = 1: e becomes (e + d) / 2^halvings mod m, the coefficient of x.
+    3. With that in d, g = x and e = -f: the multiples of m that clear the low bits of d*x - f
        are the digits of the quotient. They take the place of x in its memory.
     """
 
@@ -25,41 +27,46 @@ class XgcdCore(Core):
 
     def elaborate(self, platform: object) -> Module:
         m, plan = Module(), self._plan
-        multiply = Signal(reset_less=True)
-        engine = Engine(m, self, plan, multiply)
-        m.submodules.operand = operand = Store(plan, "x")
+        gm, de, f_store, x_store = stores = [Store(plan, names) for names in ("gm", "de", "f", "x")]
+        engine = Engine(m, self, plan, stores, operands=2)
         seq, incoming, seeding = engine.sequencer, engine.incoming, engine.seeding
 
         moving = seq.writes_pass(m, plan.divstep_passes + plan.halving_passes - 1, "moving")
-        collecting, dividing = Signal(reset_less=True), Signal(reset_less=True)
-        m.d.sync += [
-            multiply.eq(~seq.loading & (multiply | seeding)),
-            collecting.eq(~seq.loading & (collecting | moving)),
-            dividing.eq(~seq.loading & (dividing | (moving & seq.opening))),
+        multiplying = seq.since(m, seeding & seq.pass_ends, "multiplying")
+        f_is_final = seq.since(m, seeding & seq.opening, "f_is_final")
+        collecting = seq.since(m, moving, "collecting")
+        dividing = seq.since(m, moving & seq.opening, "dividing")
+        m.d.comb += [
+            engine.f_is_minus_one.eq(delayed(m, multiplying, "f_is_minus_one")),
+            engine.ring.delta.force.eq(seeding | multiplying),
         ]
-        m.d.comb += engine.ring.delta.force.eq(seeding | multiply)
         self._shorten_passes(m, engine, dividing)
 
         a_odd, takes_m, takes_x = self._sort_operands(m, engine)
-        keeping, written = seq.writing & ~dividing, seq.loading | seq.writing
-        f, g, d, e = (engine.returning(name, keeping) for name in "fgde")
-        x = Mux(seq.loading, incoming, operand.read["x"])
+        writes_f, writes_d = seq.writing & ~f_is_final, seq.writing & ~dividing
+        f = engine.returning("f", writes_f)
+        g, d, e = (engine.returning(name, seq.writing) for name in "gde")
+        x = Mux(seq.loading, incoming, engine.read["x"])
         new_g = g.merged(other=(seq.loading | moving, x), fill=(seeding, 0)) | (seeding & seq.lowest)
-        new_e = e.merged(other=(moving, ~f.word), fill=(seq.loading, 0)) | (moving & seq.lowest)  # f is odd
-        engine.modulus.write("m", incoming, takes_m)
-        engine.fg.write("f", f.merged(other=(seq.loading, incoming)), takes_m | keeping)
-        engine.fg.write("g", new_g, takes_x | seq.writing)
-        engine.de.write("d", d.merged(other=(moving, e.word), fill=(seq.loading, 0)), seq.loading | keeping)
-        engine.de.write("e", new_e | engine.scale, written)
+        # As f is odd, -f = ~f | 1.
+        new_e = e.merged(other=(moving, ~engine.read["f"]), fill=(seq.loading, 0)) | (moving & seq.lowest)
+        gm.write("m", incoming, takes_m)
+        f_store.write("f", f.merged(other=(seq.loading, incoming)), takes_m | writes_f)
+        gm.write("g", new_g, takes_x | seq.writing)
+        de.write("d", d.merged(other=(moving, e.word), fill=(seq.loading, 0)), seq.loading | writes_d)
+        de.write("e", new_e | engine.scale, seq.loading | seq.writing)
 
         digits, full, address = self._collect_digits(m, engine, collecting)
-        operand.write("x", Mux(seq.loading, incoming, digits), takes_x | full)
+        x_store.write("x", Mux(seq.loading, incoming, digits), takes_x | full)
         m.d.comb += [
-            operand.w_addr.eq(Mux(seq.loading, seq.w_addr, address)),
-            operand.r_addr.eq(Mux(seq.running, seq.index, seq.r_addr)),
-            *(store.r_en.eq(seq.advance) for store in (engine.fg, engine.de, operand)),
+            x_store.w_addr.eq(Mux(seq.loading, seq.w_addr, address)),
+            *(store.r_en.eq(seq.advance) for store in (de, f_store, x_store)),
         ]
-        self._give_results(engine, operand.read["x"], a_odd, f.sign)
+        with m.If(
+            multiplying & seq.running
+        ):  # f and x bypass the ring, so they are read in step with the writes
+            m.d.comb += [f_store.r_addr.eq(seq.index), x_store.r_addr.eq(seq.index)]
+        self._give_results(engine, engine.read["x"], a_odd, f.sign)
         return m
 
     def _sort_operands(self, m: Module, engine: Engine) -> tuple[Value, Value, Value]:
