@@ -2,6 +2,8 @@
 
 from amaranth import Cat, Const, Elaboratable, Module, Mux, Signal, Value
 
+from fastinv.core import ceil_div
+
 from .plan import Plan
 from .serial import delayed
 
@@ -100,7 +102,7 @@ class Sequencer(Elaboratable):
         with m.Elif(self.valid | ~self.ready):
             m.d.sync += index.eq(index + 1)
 
-        first_beyond = plan.words - -(-plan.stages // plan.q)
+        first_beyond = plan.words - ceil_div(plan.stages, plan.q)
         upper = self._beyond[1]
         m.d.sync += [
             self.w_addr.eq(index),
