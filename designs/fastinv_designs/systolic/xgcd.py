@@ -13,12 +13,12 @@ from .store import Store
 class XgcdCore(Core):
     """Runs three kinds of pass, after which f is the gcd or its negative, and d*x + quotient*m = f.
 
-    In the last two the ring sees f = -1 and a negative delta. It then multiplies: e gains g*d.
-
     1. Divsteps.
     2. From g = 1: e becomes (e + d) / 2^halvings mod m, the coefficient of x.
     3. With that in d, g = x and e = -f: the multiples of m that clear the low bits of d*x - f
        are the digits of the quotient. They take the place of x in its memory.
+
+    In the last two the ring sees f = -1 and a negative delta. It then multiplies: e gains g*d.
     """
 
     def __init__(self, design: Design, plan: XgcdPlan) -> None:
@@ -62,9 +62,8 @@ class XgcdCore(Core):
             x_store.w_addr.eq(Mux(seq.loading, seq.w_addr, address)),
             *(store.r_en.eq(seq.advance) for store in (de, f_store, x_store)),
         ]
-        with m.If(
-            multiplying & seq.running
-        ):  # f and x bypass the ring, so they are read in step with the writes
+        # From here on f and x bypass the ring, so they are read in step with the writes.
+        with m.If(multiplying & seq.running):
             m.d.comb += [f_store.r_addr.eq(seq.index), x_store.r_addr.eq(seq.index)]
         self._give_results(engine, engine.read["x"], a_odd, f.sign)
         return m
