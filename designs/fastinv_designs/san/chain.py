@@ -5,8 +5,7 @@ from collections.abc import Mapping
 
 from amaranth import Module, Signal, Value
 
-from fastinv.core import Design, Outcome, Timing, Values, parameter
-from fastinv.core.design import NOMINAL_COUNT
+from fastinv.core import NOMINAL_COUNT, Design, Outcome, Timing, Values, parameter
 
 from .array import Digits
 from .control import ChainCore
