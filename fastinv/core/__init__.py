@@ -1,6 +1,6 @@
 """The contract between the framework and a design. Designs import this package and nothing else of ours."""
 
-from .design import Design, Modulus, Outcome, Timing, parameter, part
+from .design import NOMINAL_COUNT, Design, Modulus, Outcome, Timing, parameter, part
 from .errors import FastinvError, InputError, ToolError, Unsupported
 from .hardware import Core
 from .jobs import ELGAMAL_DECRYPT, INVERSE, MOD_EXP, MOD_MUL, MOD_SQUARE, XGCD, Job, Values
@@ -13,6 +13,7 @@ __all__ = [
     "MOD_EXP",
     "MOD_MUL",
     "MOD_SQUARE",
+    "NOMINAL_COUNT",
     "XGCD",
     "Core",
     "Design",

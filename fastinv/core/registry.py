@@ -2,6 +2,7 @@
 
 import hashlib
 import inspect
+import logging
 import sys
 import traceback
 from functools import cache
@@ -11,7 +12,7 @@ from types import ModuleType
 from typing import Any
 
 from .design import Design
-from .errors import InputError, unknown
+from .errors import FastinvError, InputError, unknown
 from .jobs import Job
 from .parameters import describe
 
@@ -30,7 +31,15 @@ def design(name: str | Design, /, **params: Any) -> Design:
 
 def designs(name: str | None = None) -> list[dict[str, Any]]:
     """Name, job, origin and parameters of every registered design, or of one."""
-    return [_summary(design_class(each)) for each in ([name] if name else sorted(_registered()))]
+    if name:
+        return [_summary(design_class(name))]
+    summaries = []
+    for each in sorted(_registered()):
+        try:
+            summaries.append(_summary(design_class(each)))
+        except FastinvError as error:  # another package's broken design must not hide the rest
+            logging.getLogger("fastinv").warning("%s", error)
+    return summaries
 
 
 def is_file_reference(name: object) -> bool:
@@ -45,7 +54,10 @@ def design_class(name: str) -> type[Design]:
         raise InputError(f"{key}: name the class too, as in {key}:MyDesign")
     if not (entry := _registered().get(key) or _registered().get(key.lower())):
         raise unknown("design", name, _registered())
-    return _complete(entry.load(), key)
+    try:
+        return _complete(entry.load(), key)
+    except (ImportError, AttributeError, SyntaxError) as error:
+        raise FastinvError(f"the design {key} ({entry.value}) cannot be loaded: {error}") from error
 
 
 def _summary(cls: type[Design]) -> dict[str, Any]:

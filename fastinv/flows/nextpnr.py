@@ -39,7 +39,7 @@ def route(
     """`synthesized` with the routed Fmax, and with the LUTs that packing adds to carry chains."""
     (folder / "top.json").write_text(netlist, encoding="utf-8")
     try:
-        nextpnr.run(command, folder)
+        nextpnr.run(command + ["--threads", "1"] * nextpnr.native, folder)
     except StageFailure as failure:
         raise _no_fit((folder / "tool.log").read_text(errors="replace"), target) or failure from None
     try:

@@ -1,16 +1,17 @@
 """Where stages run: in local threads that each drive one tool process, or on a Dask cluster."""
 
 import uuid
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
 
 import psutil
 
 from fastinv.core import FastinvError, InputError, ToolError
-from fastinv.flows.process import Crew
+from fastinv.flows.process import Cancelled, Crew
 
 from .stages import Completion, execute
 
@@ -55,6 +56,7 @@ def dask(scheduler: Any, jobs: int | None) -> Iterator[Executor]:
         except (ValueError, KeyError) as error:
             raise InputError(f"{scheduler!r} is not the address of a Dask scheduler: {error}") from None
     remote: dict[Future[Completion], Any] = {}
+    sweep = uuid.uuid4().hex
 
     def submit(*arguments: Any) -> Future[Completion]:
         result: Future[Completion] = Future()
@@ -72,7 +74,9 @@ def dask(scheduler: Any, jobs: int | None) -> Iterator[Executor]:
                 result.set_exception(FastinvError(f"the cluster failed: {error!r}"))
             remote.pop(result, None)
 
-        remote[result] = client.submit(_execute_packed, _Packed(arguments), key=f"fastinv-{uuid.uuid4().hex}")
+        remote[result] = client.submit(
+            _execute_packed, sweep, _Packed(arguments), key=f"fastinv-{uuid.uuid4().hex}"
+        )
         remote[result].add_done_callback(settle)
         return result
 
@@ -83,7 +87,10 @@ def dask(scheduler: Any, jobs: int | None) -> Iterator[Executor]:
     try:
         yield Executor(submit, slots, is_local=False)
     finally:
-        client.cancel(list(remote.values()))
+        if unfinished := list(remote.values()):
+            with suppress(Exception):  # the cluster may be what failed
+                client.cancel(unfinished)
+                client.run(_stop_tools, sweep)
         if client is not scheduler:
             client.close()
 
@@ -95,5 +102,17 @@ class _Packed:
         self.arguments = arguments
 
 
-def _execute_packed(packed: _Packed) -> Completion:
-    return execute(*packed.arguments)
+_crews: defaultdict[str, Crew] = defaultdict(Crew)  # on a worker, by sweep
+
+
+def _execute_packed(sweep: str, packed: _Packed) -> Completion:
+    _crews[sweep].join()
+    try:
+        return execute(*packed.arguments)
+    except Cancelled:
+        raise FastinvError("the sweep was stopped") from None
+
+
+def _stop_tools(sweep: str) -> None:
+    """Dask cannot interrupt a task that has started."""
+    _crews[sweep].stop()

@@ -27,9 +27,9 @@ def examine(bench: Bench) -> dict[str, Any]:
         first = verdict.failures[0]
         if design.sound or not verdict.matches_model:
             return values | {"status": "mismatch", "reason": f"{first.message}; replay: {first.replay}"}
-        values["reason"] = f"unsound: differs from gmpy2 on {len(verdict.failures)} of {verdict.cases} cases"
+        values["reason"] = f"differs from gmpy2 on {len(verdict.failures)} of {verdict.cases} cases"
     elif not design.sound:
-        values["reason"] = "unsound, although no case showed a difference from gmpy2"
+        values["reason"] = "no case showed its difference from gmpy2"
     return values | vars(measured_timing(bench, proof.holds))
 
 

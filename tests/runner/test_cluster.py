@@ -3,14 +3,16 @@ import subprocess
 import sys
 import threading
 import time
-from contextlib import ExitStack
+from concurrent.futures import wait
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
+import psutil
 import pytest
 from distributed import Client, LocalCluster
 
 import fastinv
-from fastinv.runner import stages
+from fastinv.runner import scheduler, stages
 from fastinv.runner.pipeline import Flow
 from fastinv.runner.store import read_rows
 
@@ -21,15 +23,13 @@ def cluster(tmp_path):
     with ExitStack() as stack:
 
         def start(**env):
-            scheduler = stack.enter_context(
-                LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address=None)
-            )
+            local = stack.enter_context(LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address=None))
             options = ["--nthreads", "1", "--no-nanny", "--no-dashboard", "--host", "127.0.0.1"]
             command = [
                 sys.executable,
                 "-m",
                 "distributed.cli.dask_worker",
-                scheduler.scheduler_address,
+                local.scheduler_address,
                 *options,
             ]
             workers = []
@@ -39,7 +39,7 @@ def cluster(tmp_path):
                 workers.append(subprocess.Popen(command, cwd=folder, env=own, stderr=subprocess.DEVNULL))
                 stack.callback(workers[-1].wait)
                 stack.callback(workers[-1].kill)
-            client = stack.enter_context(Client(scheduler, set_as_default=False))
+            client = stack.enter_context(Client(local, set_as_default=False))
             client.wait_for_workers(2, timeout=120)
             return client, workers
 
@@ -64,6 +64,24 @@ def test_a_cluster_gives_the_local_rows_though_a_worker_is_killed(lab, cluster, 
     assert workers[0].poll() is not None
     lab.sweep(out=lab.out.with_name("local"))
     assert len(lab.rows()) == 12 and lab.rows() == lab.rows(lab.out.with_name("local"))
+
+
+def test_a_stopped_sweep_stops_its_tools_on_the_workers(lab, cluster, monkeypatch):
+    lab.describe(seeds=[101])
+    (lab.tools / "broken").touch()
+    client, _ = cluster()
+
+    def interrupted_wait(*arguments, **options):
+        if len(lab.calls()) == 2:
+            raise KeyboardInterrupt
+        return wait(*arguments, **options | {"timeout": 0.1})
+
+    monkeypatch.setattr(scheduler, "wait", interrupted_wait)
+    with pytest.raises(KeyboardInterrupt):
+        lab.sweep(scheduler=client)
+    with suppress(psutil.NoSuchProcess):
+        psutil.Process(lab.calls()[-1][2]).wait(timeout=60)
+    assert not psutil.pid_exists(lab.calls()[-1][2])
 
 
 @pytest.mark.slow

@@ -1,0 +1,72 @@
+"""The manual's commands run as written, and its links lead somewhere."""
+
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+from fastinv.runner.columns import COLUMNS
+from fastinv.runner.experiment import read_experiment
+from fastinv.runner.plan import plan
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+SIMULATED_IN_CI = ("README.md", "commands.md", "errata.md")
+
+
+def _blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.S | re.M)
+
+
+def _commands():
+    """Each `fastinv` command that needs no Vivado and no earlier sweep. Sweeps are only planned."""
+    for page in PAGES:
+        for line in "".join(_blocks(page, "sh")).splitlines():
+            found = re.search(r"(?:^|/bin/)fastinv ([^>#&]+)", line)
+            if not found or page.name == "vivado.md" or re.match(r"reproduce|tools|\w+ results/", found[1]):
+                continue
+            words = shlex.split(found[1]) + ["--dry-run"] * found[1].startswith("sweep")
+            builds = words[0] in ("run", "verify", "export", "report") and page.name not in SIMULATED_IN_CI
+            yield pytest.param(words, id=found[1].strip(), marks=[pytest.mark.slow] * builds)
+
+
+@pytest.fixture
+def checkout(tmp_path, monkeypatch):
+    (tmp_path / "experiments").symlink_to(ROOT / "experiments")
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.mark.parametrize("words", list(_commands()))
+def test_command(words, cli, checkout):
+    status, out, err = cli(*words)
+    assert status == ("bound=paper" in words) and out, err
+
+
+def test_the_python_example(checkout, capsys):
+    (example,) = _blocks(ROOT / "docs" / "commands.md", "python")
+    exec(example, {})
+    assert capsys.readouterr().out.startswith(hex(pow(3, -1, 2**256 - 2**224 + 2**192 + 2**96 - 1)))
+
+
+def test_the_experiment_example(tmp_path):
+    (example,) = _blocks(ROOT / "docs" / "experiments.md", "toml")
+    (tmp_path / "e.toml").write_text(example)
+    assert all(request.design for request in plan(read_experiment(tmp_path / "e.toml")))
+
+
+def _anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.M)
+    return {re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links(page):
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / path if path else page
+        assert target.exists() and (not anchor or anchor in _anchors(target)), f"{path}#{anchor}"
+
+
+def test_every_column_is_explained():
+    text = (ROOT / "docs" / "measurement.md").read_text()
+    assert [name for name in COLUMNS if f"`{name}`" not in text] == []
