@@ -48,6 +48,7 @@ class San(Chain):
         return {"m_prime": self.scale_bits}
 
     def host_values(self, m: int) -> Values:
+        """m_prime = -m^-1 mod 2^scale_bits."""
         return {"m_prime": pow(-m, -1, 1 << self.scale_bits)}
 
     @property
