@@ -179,7 +179,7 @@ class Panel:
         self.labels = [(text, spot, INK) for text, spot in zip(attempt, spots, strict=True) if spot]
         self.rulers = []
         for multiple, ends in self._cost_lines():
-            text = f"{brief(multiple)}{TIMES}"
+            text = f"{multiple:,}{TIMES}"
             if spot := sheet.along(dotted(ends), extent(text, FONT)):
                 self.labels.append((text, spot, FAINT))
             if spot or multiple == 1:
