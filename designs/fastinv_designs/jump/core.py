@@ -48,7 +48,9 @@ class JumpCore(Core):
         with m.If(~control.unloading):
             m.d.sync += skip_modulus.eq(control.last_write & ~engine.cofactor[-1])
         with m.If(control.advance):
-            m.d.sync += modulus.eq(Mux(control.padding | skip_modulus, 0, stored_modulus))
+            m.d.sync += modulus.eq(stored_modulus)
+        with m.If(control.advance & (control.padding | skip_modulus)):
+            m.d.sync += modulus.eq(0)
 
         load = control.cycle[1:3].any()
         u, c = alternate(m, "u", engine.u, load), alternate(m, "c", engine.c, load)
@@ -106,7 +108,9 @@ class JumpCore(Core):
         ):
             register = Signal(len(word) + 1, name=name, reset_less=True)
             with m.If(enable):
-                m.d.sync += register.eq(Mux(absent, 0, Cat(word, word[-1] & control.top)))
+                m.d.sync += register.eq(Cat(word, word[-1] & control.top))
+            with m.If(enable & absent):  # outside the enable, this becomes the flip-flops' own reset
+                m.d.sync += register.eq(0)
             registers.append(register)
         with m.If(first & control.cycle[4]):  # word 1 of e
             m.d.sync += registers[-1][0].eq(1)
