@@ -54,7 +54,7 @@ def previous(
 
 def halved(steps: Unrolled, name: str, total: Sequence[Track]) -> list[Track]:
     """The signed `total` of the previous step, without its lowest bit."""
-    limbs = []
+    limbs: list[Track] = []
     for j, limb in enumerate(total):
         kept = steps.previous(f"{name}{j}", [value[1:] for value in limb])
         tops = [value[0] for value in total[j + 1]] if j + 1 < len(total) else [value[-1] for value in kept]
