@@ -1,5 +1,6 @@
 """Remaking a paper's tables and figures."""
 
+import shlex
 import shutil
 from collections.abc import Iterable
 from math import isfinite
@@ -90,8 +91,8 @@ def _in_order(evidence: Iterable[Evidence]) -> list[Question]:
     sizes = {entry.point: entry.luts + 100 * (entry.printed.get("dsps") or 0) for entry in entries}
 
     def place(question: Question) -> tuple[float, float]:
-        if question.stage == "route" and question.point in trends:
-            return 0.5, trends[question.point]
+        if question.stage == "route" and (rank := trends.get(question.point)) is not None:
+            return (0.5 if rank < 3 else 1.5), rank  # three points already show a trend
         return STAGES.index(question.stage), sizes.get(question.point, 0)
 
     return sorted(dict.fromkeys(question for each in evidence for question in each.questions), key=place)
@@ -116,7 +117,8 @@ def _write(name: str, evidence: Evidence, folder: Path) -> "DataFrame":
     for table, rows in cells.groupby("table"):
         text = render(rows.drop(columns=["paper", "table"]), "csv")
         (folder / f"{table}.csv").write_text(f"{text}\n", encoding="utf-8")
-    command = f"fastinv reproduce {name} --stage {evidence.stage}"
+    place = [] if folder.is_absolute() else ["--out", str(folder.parent)]  # the page may leave this machine
+    command = shlex.join(["fastinv", "reproduce", name, "--stage", evidence.stage, *place])
     page = writing.page(paper.title, command, evidence, tables, charts.draw(paper, tables, folder))
     (folder / "README.md").write_text(page, encoding="utf-8")
     return cells

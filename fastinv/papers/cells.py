@@ -62,14 +62,14 @@ def compared(
     if published is None or ours.value is None:
         return Cell(row, quantity, published, ours, point)
     terms = [term for term in account.terms if abs(term.cycles) >= 0.005]
-    notes = [f"{_signed(term.cycles)}: {term.cause}" for term in terms]
+    notes = [f"{_signed(term.cycles)} ({term.cause})" for term in terms]
     rest = round(ours.value - published - sum(term.cycles for term in terms), 2)
     verdict = EXPLAINED if terms else AGREES
     if abs(rest) > account.slack.cycles:
         verdict = UNEXPLAINED
-        notes.append(f"{_signed(rest)}: no known cause")
+        notes.append(f"{_signed(rest)} (no known cause)")
     elif rest:
-        notes.append(f"{_signed(rest)}, within ±{shown(account.slack.cycles)}: {account.slack.cause}")
+        notes.append(f"{_signed(rest)} (within ±{shown(account.slack.cycles)}: {account.slack.cause})")
     return Cell(row, quantity, published, ours, point, verdict, "; ".join(notes))
 
 

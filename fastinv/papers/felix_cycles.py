@@ -13,7 +13,7 @@ from .simulating import simulated_input
 
 _SAMPLES = 100
 _MODEL = f"mean of the model over {_SAMPLES} seeded inputs"
-_OFF_MEANS = {(2048, 16), (6479, 8), (6479, 32)}  # (N, R) of the cells of Table II that are 1.4% off
+_CORRECTED_MEANS = {(2048, 16): 1629, (6479, 8): 5853, (6479, 32): 4846}  # of Table II, by (N, R)
 _MOST_EXTRA_PASSES = 4  # the rest of the load, the step that sees the zero, the final sum and its sign
 
 
@@ -37,11 +37,11 @@ def mean_iterations(n: int, r: int) -> Ours:
 
 
 def iterations_account(n: int, r: int, cycles_each: float = 1) -> Account:
-    mean, spread = _sampled(n, r)
-    if (n, r) not in _OFF_MEANS:
-        return Account(slack=Term(spread * cycles_each, "sampling error of the mean"))
-    off = (mean - printed_iterations(n, r)) * cycles_each
-    return Account([Term(off, "erratum: this mean of Table II is about 1.4% off")], Term(1, "rounding"))
+    printed = printed_iterations(n, r)
+    off = Term(
+        (_CORRECTED_MEANS.get((n, r), printed) - printed) * cycles_each, "erratum: Table II is 1.4% off"
+    )
+    return Account([off], Term(_sampled(n, r)[1] * cycles_each, "sampling error of the mean"))
 
 
 def mean_cycles(evidence: Evidence, point: Point) -> Ours:

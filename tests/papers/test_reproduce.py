@@ -65,7 +65,7 @@ def test_an_unexplained_cell_fails_the_command(tmp_path, monkeypatch, capsys):
     [row] = crowe._entries()
     monkeypatch.setattr(crowe, "_entries", lambda: [replace(row, printed=row.printed | {"cycles": 130})])
     assert status("crowe", "--out", tmp_path) == 1
-    assert "plus 1: no known cause" in capsys.readouterr().err
+    assert "plus 1 (no known cause)" in capsys.readouterr().err
 
 
 def test_wrong_hardware_gives_no_cycles(monkeypatch):
