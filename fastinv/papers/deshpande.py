@@ -64,7 +64,7 @@ def _sequential_row(row: dict[str, Any], time: float) -> Entry:
         design = point.design
         padding = (design.chunks - _PADDED_CHUNKS.get((arch, n), design.chunks)) * (design.steps + 2)
         rounding = Term(cycles * (0.05 / time + 0.005 / period), "rounding of the printed time and period")
-        return Account([Term(padding, "erratum: the paper's memories have more words than needed")], rounding)
+        return Account([Term(padding, "padding: the printed time implies more words than needed")], rounding)
 
     timing = {"cycles": cycles, "period_ns": period, "time_us": time}
     return Entry(f"arch={arch}, {n} bits", point, ZYNQ, timing | _area(row), account)
