@@ -52,7 +52,7 @@ class Paper:
     entries: Callable[[], Iterable[Entry]]  # its own implemented rows, each once
     tables: Callable[[Evidence], list[Table]]
     trends: Sequence[Trend]
-    figure4: bool = False  # Crowe's throughput per area, from the first table along the trends
+    figure4: bool = False  # Crowe's throughput per area, from the first table
 
 
 def compared(

@@ -43,7 +43,7 @@ def draw(paper: Paper, tables: Sequence[Table], folder: Path) -> dict[str, str]:
             "Routed trend",
             [*_routed(paper.trends, by_name["routed"])] if "routed" in by_name else [],
         ),
-        "figure4": ("Figure 4: throughput per area", [*_per_area(paper, tables[0])] if paper.figure4 else []),
+        "figure4": ("Figure 4: throughput per area", [*_per_area(tables[0])] if paper.figure4 else []),
     }
     for name, (title, panels) in charts.items():
         for suffix in ("png", "svg"):
@@ -101,16 +101,16 @@ def _routed(trends: Sequence[Trend], table: Table) -> Iterator[Panel]:
                 yield Panel(_AXES[axis], quantity, lines, _source(list(cells.values())))
 
 
-def _per_area(paper: Paper, table: Table) -> Iterator[Panel]:
+def _per_area(table: Table) -> Iterator[Panel]:
     """The paper's own points, and ours where both area and clock are measured."""
-    cells = {cell.point: cell for cell in table.cells if cell.quantity.startswith("TPS")}
+    cells = {cell.point: cell for cell in table.cells if cell.point and cell.quantity.startswith("TPS")}
     routed = {point: cell for point, cell in cells.items() if any("routed" in how for how in cell.ours.how)}
     lines = []
-    for look, trend in enumerate(paper.trends):
-        adder = trend.label.partition("=")[2]
-        printed = [(point.n, cells[point].published or 0) for point in trend.points]
+    for look, adder in enumerate(dict.fromkeys(point.design.adder for point in cells)):
+        points = [point for point in cells if point.design.adder == adder]
+        printed = [(point.n, cells[point].published or 0) for point in points]
         lines.append(Line(f"{adder}, published (Virtex-E)", look, printed, published=True))
-        if ours := [(point.n, routed[point].ours.value or 0) for point in trend.points if point in routed]:
+        if ours := [(point.n, routed[point].ours.value or 0) for point in points if point in routed]:
             lines.append(Line(f"{adder}, ours (ECP5)", look, ours))
     source = "routed on ecp5-85k, slices estimated" if routed else "none yet; they need --stage route"
     yield Panel(_AXES["n"], "Throughput per area (kbit/s per slice)", lines, source)

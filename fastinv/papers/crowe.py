@@ -43,7 +43,7 @@ PAPER = Paper(
     _entries,
     _tables,
     [
-        Trend(f"crowe adder={adder}", "n", [Point.of("crowe", n, adder=adder) for n in (64, 128, 160, 256)])
+        Trend(f"crowe adder={adder}", "n", [Point.of("crowe", n, adder=adder) for n in (64, 128, 256)])
         for adder in _ADDERS.values()
     ],
     figure4=True,

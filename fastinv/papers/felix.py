@@ -168,11 +168,6 @@ PAPER = Paper(
     "Coulon, Bao and Xie: FELIX (XGCD for FALCON)",
     _entries,
     _tables,
-    [
-        Trend(
-            "felix n=2048 bound=paper",
-            "q",
-            [Point.of("felix", 2048, q=q, bound="paper") for q in (16, 32, 64)],
-        )
-    ],
+    # 26, 33 and 52 are the narrowest words of which 10, 8 and 5 hold n + 3 bits.
+    [Trend("felix n=256", "q", [Point.of("felix", 256, q=q) for q in (16, 26, 33, 52)])],
 )
