@@ -34,6 +34,8 @@ class Sequencer(Elaboratable):
         self.value_ends = Signal()  # `r_addr` is the last word of a result
         self.first = Signal(reset_less=True)  # the memories give the lowest word of a pass
 
+        self._followers: list[tuple[Signal, Value]] = []
+
         self.index = Signal(range(plan.words))
         self.opening = Signal()
         self.passes = Signal(range(len(plan.pass_lengths) + 2), reset_less=True)  # openings so far
@@ -65,6 +67,15 @@ class Sequencer(Elaboratable):
         m.d.sync += flag.eq(~self.loading & (flag | event))
         return flag
 
+    def second_r_addr(self, follows_index: Value) -> Signal:
+        """`r_addr`, except that in passes that open with `follows_index` high it equals `index`.
+
+        It is a counter of its own, as a multiplexer in front of a deep LUT RAM would limit the clock.
+        """
+        address = Signal.like(self.r_addr, name="second_r_addr")
+        self._followers.append((address, follows_index))
+        return address
+
     def elaborate(self, platform: object) -> Module:
         m, plan = Module(), self._plan
         coming_round = delayed(m, self.running & (self.r_addr == plan.round_trip - 4), "coming_round")
@@ -80,7 +91,7 @@ class Sequencer(Elaboratable):
         with m.If(done):
             m.d.sync += [self.running.eq(0), self.fetching.eq(1)]
         self._load(m, coming_round)
-        self._read(m, done)
+        self._read(m, done, coming_round)
         return m
 
     def _load(self, m: Module, coming_round: Value) -> None:
@@ -111,7 +122,7 @@ class Sequencer(Elaboratable):
             self._beyond.eq(Mux(self.opening, 0, Cat(upper, upper | (index == first_beyond)))),
         ]
 
-    def _read(self, m: Module, done: Value) -> None:
+    def _read(self, m: Module, done: Value, coming_round: Value) -> None:
         plan, r_addr = self._plan, self.r_addr
         ends = (
             at & (r_addr == words - 1) for at, words in zip(self.fetching, plan.result_words, strict=True)
@@ -125,6 +136,12 @@ class Sequencer(Elaboratable):
             m.d.sync += r_addr.eq(0)
         with m.Elif(self.advance & (self.running | self.fetching.any())):
             m.d.sync += r_addr.eq(r_addr + 1)
+        for address, follows_index in self._followers:
+            wraps = Mux(follows_index, coming_round & self.running, self.pass_ends)
+            with m.If(self.padding | wraps | done | (self.advance & self.value_ends)):
+                m.d.sync += address.eq(0)
+            with m.Elif(self.advance & (self.running | self.fetching.any())):
+                m.d.sync += address.eq(address + 1)
         m.d.sync += [
             self.pass_ends.eq(self.running & ~done & (r_addr == self.last_but_one)),
             self.first.eq(self.running & delayed(m, starts, "started")),

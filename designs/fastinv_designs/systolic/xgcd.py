@@ -62,9 +62,9 @@ class XgcdCore(Core):
             x_store.w_addr.eq(Mux(seq.loading, seq.w_addr, address)),
             *(store.r_en.eq(seq.advance) for store in (de, f_store, x_store)),
         ]
-        # From here on f and x bypass the ring, so they are read in step with the writes.
-        with m.If(multiplying & seq.running):
-            m.d.comb += [f_store.r_addr.eq(seq.index), x_store.r_addr.eq(seq.index)]
+        # While multiplying, f and x bypass the ring, so they are read in step with the writes.
+        r_addr = seq.second_r_addr(follows_index=multiplying)
+        m.d.comb += [f_store.r_addr.eq(r_addr), x_store.r_addr.eq(r_addr)]
         self._give_results(engine, engine.read["x"], a_odd, f.sign)
         return m
 
