@@ -41,8 +41,7 @@ def synthesize(
         _free_carry_inputs(module["cells"].values())
     add_port_registers(module, target.family)
     netlist = json.dumps({"modules": {"top": module}}, separators=(",", ":"))
-    if target.name == "xc7":
-        fmax = _estimate_fmax(netlist, yosys, folder)
+    if target.name == "xc7" and (fmax := _estimate_fmax(netlist, yosys, folder)):
         measurement = replace(measurement, fmax_mhz=fmax, timing_source="estimated")
     return measurement, netlist
 
@@ -55,15 +54,15 @@ def _free_carry_inputs(netlist: Collection[dict[str, Any]]) -> None:
             del cell["connections"]["CIN"]
 
 
-def _estimate_fmax(netlist: str, yosys: Tool, folder: Path) -> float:
+def _estimate_fmax(netlist: str, yosys: Tool, folder: Path) -> float | None:
     """From cell delays alone. It takes a new run: after synthesis, Yosys has dropped the timing arcs."""
     (folder / "timed.json").write_text(netlist, encoding="utf-8")
     library = "read_verilog -lib -specify +/xilinx/cells_sim.v"
     commands = f"{library}; read_json timed.json; hierarchy -top top; tee -o sta.txt sta"
     yosys.run(["-p", commands], folder)
     report = (folder / "sta.txt").read_text(errors="replace")
-    if untimed := re.search(r"Module '\\?(\S+)' has no timing arcs", report):
-        raise StageFailure("tool_error", f"Yosys sta has no delays for {untimed[1]}")
+    if "has no timing arcs" in report:
+        return None  # a cell such as RAM64X1S would count as free; the cell counts still stand
     if not (latest := re.search(r"Latest arrival time in 'top' is (\d+)", report)):
         raise StageFailure("tool_error", "Yosys sta found no timing path")
     return 1e6 / int(latest[1])
