@@ -1,4 +1,4 @@
-"""The figures of a reproduction. A panel without points is left out, and so is a figure without panels."""
+"""The figures of a reproduction. A panel with too few points is left out, and so is a figure without panels."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from fastinv.analysis.drawing import FAINT, INK, PLAIN, Picture, Scale
 
 from .cells import Cell, Paper, Table, Trend
-from .trends import pairs
+from .trends import FEWEST, pairs
 
 _LOOKS = [("#0072b2", "o"), ("#d55e00", "s"), ("#009e73", "^"), ("#cc79a7", "D"), ("#332288", "v")]
 _AXES = {"n": "Operand width n (bits)", "q": "Word width q (bits)", "arch": "Shifter width arch (bits)"}
@@ -68,6 +68,8 @@ def _comparison(tables: Sequence[Table]) -> Iterator[Panel]:
                 found.setdefault(quantity, {})[index] = cells
     shown = sorted({index for by_table in found.values() for index in by_table})
     for quantity, by_table in found.items():
+        if sum(map(len, by_table.values())) < FEWEST:
+            continue
         lines = [
             Line(
                 tables[index].title.partition(":")[0].partition(" (")[0],

@@ -9,7 +9,7 @@ import pandas as pd
 from .cells import Cell, Table, Trend
 from .evidence import Evidence, Ours, measured
 
-_FEWEST = 3  # pairs that make a trend
+FEWEST = 3  # pairs that make a trend
 _ROUTED = {"luts": "LUTs", "ffs": "FFs", "dsps": "DSPs", "brams": "BRAMs", "fmax_mhz": "Fmax (MHz)"}
 
 
@@ -36,7 +36,7 @@ def pairs(cells: Iterable[Cell]) -> dict[str, list[Cell]]:
 def likenesses(tables: Iterable[Table]) -> Iterator[Likeness]:
     for table in tables:
         for quantity, cells in pairs(table.cells).items():
-            if len(cells) >= _FEWEST:
+            if len(cells) >= FEWEST:
                 ratios = [cell.ratio for cell in cells if cell.ratio]
                 ranks = pd.DataFrame([(cell.published, cell.ours.value) for cell in cells]).rank()
                 correlation = float(ranks[0].corr(ranks[1])) if ranks.nunique().min() > 1 else None

@@ -56,7 +56,11 @@ def page(
     parts += ["## What was run", _coverage(evidence), _verdicts(tables)]
     if rows := [_likeness(*vars(each).values()) for each in likenesses(tables)]:
         head = ["table", "figure", "pairs", "ours / published", "range", "rank correlation"]
-        parts += ["## Area and frequency, by trend", "The ratio is a geometric mean.", _grid(head, rows, 2)]
+        parts += [
+            "## Area and frequency, by trend",
+            "The ratio is a geometric mean. Pairs with a zero are left out, here and in the figure.",
+            _grid(head, rows, 2),
+        ]
     parts += [f"![{description}]({name}.png)" for name, description in figures.items()]
     for table in tables:
         parts += [f"## {table.title}", _wrapped(f"{table.caption} ([CSV]({table.name}.csv))"), *_table(table)]
