@@ -18,10 +18,8 @@ class Sequencer(Elaboratable):
     def __init__(self, plan: Plan, *, operands: int) -> None:
         self._plan = plan
         self.valid, self.ready = Signal(), Signal()  # of the input stream
-        self.advance, self.finished = (
-            Signal(),
-            Signal(),
-        )  # the output stream has room; has given its last word
+        self.advance = Signal()  # the output stream has room
+        self.finished = Signal()  # it has given its last word
 
         # One state at a time is high, or none while the last words of the result wait to be taken.
         self.taking = Signal(operands, init=1)
@@ -80,8 +78,8 @@ class Sequencer(Elaboratable):
         m, plan = Module(), self._plan
         coming_round = delayed(m, self.running & (self.r_addr == plan.round_trip - 4), "coming_round")
         is_last = delayed(m, self.passes == len(plan.pass_lengths), "is_last")
-        done = self.opening & is_last
-        m.d.sync += self.opening.eq(coming_round & self.running)
+        done, opens = Signal(), coming_round & self.running
+        m.d.sync += [self.opening.eq(opens), done.eq(opens & is_last)]
         with m.If(self.loading):
             m.d.sync += self.passes.eq(0)
         with m.Elif(self.opening):
@@ -92,6 +90,7 @@ class Sequencer(Elaboratable):
             m.d.sync += [self.running.eq(0), self.fetching.eq(1)]
         self._load(m, coming_round)
         self._read(m, done, coming_round)
+        self._fetch(m, done)
         return m
 
     def _load(self, m: Module, coming_round: Value) -> None:
@@ -123,15 +122,7 @@ class Sequencer(Elaboratable):
         ]
 
     def _read(self, m: Module, done: Value, coming_round: Value) -> None:
-        plan, r_addr = self._plan, self.r_addr
-        ends = (
-            at & (r_addr == words - 1) for at, words in zip(self.fetching, plan.result_words, strict=True)
-        )
-        m.d.comb += self.value_ends.eq(Cat(ends).any())
-        with m.If(self.advance & self.value_ends):
-            m.d.sync += self.fetching.eq(self.fetching << 1)
-
-        starts = self.padding | self.pass_ends
+        r_addr, starts = self.r_addr, self.padding | self.pass_ends
         with m.If(starts | done | (self.advance & self.value_ends & self.fetching[:-1].any())):
             m.d.sync += r_addr.eq(0)
         with m.Elif(self.advance & (self.running | self.fetching.any())):
@@ -146,3 +137,15 @@ class Sequencer(Elaboratable):
             self.pass_ends.eq(self.running & ~done & (r_addr == self.last_but_one)),
             self.first.eq(self.running & delayed(m, starts, "started")),
         ]
+
+    def _fetch(self, m: Module, done: Value) -> None:
+        """`value_ends` is worked out a word ahead, as it resets the addresses of deep memories."""
+        lengths = self._plan.result_words
+        comes_to_end = Cat(self.r_addr == words - 2 if words > 1 else Const(0) for words in lengths)
+        next_is_one_word = Cat(Const(words == 1) for words in lengths[1:]) & self.fetching
+        with m.If(done):
+            m.d.sync += self.value_ends.eq(lengths[0] == 1)
+        with m.Elif(self.advance & self.value_ends):
+            m.d.sync += [self.fetching.eq(self.fetching << 1), self.value_ends.eq(next_is_one_word.any())]
+        with m.Elif(self.advance):
+            m.d.sync += self.value_ends.eq((comes_to_end & self.fetching).any())
