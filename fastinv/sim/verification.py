@@ -127,7 +127,8 @@ def check(
 
     if cases is None and not exhaustive:
         steps = _within(budget, [step for step, _ in wrong[:1]] + steps)
-    script = steps + _disturbed(design, steps, budget // 4, random.Random(seed))
+    rng = random.Random(seed)
+    script = steps + _disturbed(design, steps, budget // 4, rng) + _reset_everywhere(steps, budget // 16, rng)
     traces = bench.simulate([step.operation for step in script])
 
     found = []
@@ -205,6 +206,19 @@ def _disturbed(design: Design, steps: list[_Step], budget: int, rng: random.Rand
         stall_in, stall_out = _STALLS[index % len(_STALLS)]
         operation = replace(step.operation, stall_in=stall_in, stall_out=stall_out, eager=index > 0)
         script.append(replace(step, operation=operation, condition="under stalls"))
+    return script
+
+
+def _reset_everywhere(steps: list[_Step], budget: int, rng: random.Random) -> list[_Step]:
+    """A reset in each cycle of one operation, if it is short: a stale register may matter in just one."""
+    short = [(s, s.predicted.cycles) for s in steps if s.predicted and s.predicted.cycles**2 <= budget]
+    if not short:
+        return []
+    victim, cycles = rng.choice(short)
+    script = []
+    for cycle in range(1, cycles):
+        script.append(replace(victim, operation=replace(victim.operation, reset_after=cycle)))
+        script.append(replace(rng.choice(short)[0], condition="after a reset"))
     return script
 
 

@@ -15,6 +15,7 @@ class TenthShort(Jump):
     "params",
     [
         pytest.param({"n": 145, "q": 8, "memory": "block"}, marks=pytest.mark.slow),  # the most for q=8
+        {"n": 20, "q": 8},  # loads in fewer cycles than a stale end of a pass would take to die out
         {"n": 100, "q": 9, "memory": "lut"},  # no word of padding
         {"n": 13, "q": 33, "fixed_modulus": 8191},  # loads in one cycle, and makes one jump
     ],

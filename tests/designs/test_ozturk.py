@@ -112,7 +112,7 @@ def test_digit_multipliers_counts_those_of_the_netlist():
 
 
 def test_another_modulus_is_refused():
-    with pytest.raises(InputError, match="built for m = 251 alone"):
+    with pytest.raises(InputError, match="built for m = 251"):
         fastinv.run("ozturk_square", {"m": 241, "x": 2, "t": 1}, n=8, fixed_modulus=251)
 
 

@@ -26,6 +26,17 @@ FAULTS = {
 }
 
 
+@pytest.mark.parametrize("cycle", [41, 97])
+def test_a_reset_that_fails_in_one_cycle_alone_is_found(altered, cycle):
+    stale = f"""stale = Signal(reset_less=True)
+        m.d.sync += stale.eq(phase == {cycle})
+        with m.If(stale & (phase == 0)):
+            m.d.sync += phase.eq(2)
+        result = self.o.payload"""
+    verdict = fastinv.verify(altered(("result = self.o.payload", stale)), n=64)
+    assert "after a reset" in verdict.failures[0].message
+
+
 @pytest.mark.parametrize("sim", ["cxxrtl", "amaranth"])
 @pytest.mark.parametrize("fault", FAULTS)
 def test_both_drivers_find_each_fault(altered, fault, sim):

@@ -78,7 +78,7 @@ class Sequencer(Elaboratable):
     def _read(self, m: Module) -> None:
         plan, row, word = self._plan, self.read_row, self.read_word
         wraps = row & (word == plan.words - 1)
-        ends_pass = wraps & ~self.unloading
+        ends_pass = wraps & ~self.unloading & ~self.loading  # the address is stale as loading begins
         ends_operand = row & (word == plan.operand_words - 1)
         passes = Signal(2, reset_less=True)  # bit i: pass i has begun
         past_operand = Signal(reset_less=True)
