@@ -39,7 +39,8 @@ class Sequencer(Elaboratable):
         self.passes = Signal(range(len(plan.pass_lengths) + 2), reset_less=True)  # openings so far
 
         self.w_addr = Signal.like(self.index, reset_less=True)
-        self.loading, self.writing, self.lowest = Signal(reset_less=True), Signal(), Signal(reset_less=True)
+        self.loading = Signal(init=1)  # so that, after a reset, the flags are cleared before the first write
+        self.writing, self.lowest = Signal(), Signal(reset_less=True)
         self._beyond = Signal(2, reset_less=True)
 
     @property
