@@ -1,13 +1,14 @@
-"""`nox` runs lint, types and tests. `nox -s slow` and `nox -s bench` take far longer."""
+"""`nox` runs tools, lint, types and tests. `nox -s slow` and `nox -s bench` take far longer."""
 
 import os
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 
 import nox
 
-nox.options.sessions = ["lint", "types", "tests"]
+nox.options.sessions = ["tools", "lint", "types", "tests"]
 nox.options.default_venv_backend = "none"  # the sessions share one environment, which is installed once
 
 ENVIRONMENT = Path(".nox", "env").absolute()
@@ -28,18 +29,22 @@ def run(session: nox.Session, program: str, *arguments: str) -> None:
     )
 
 
-def install_tools(session: nox.Session) -> None:
-    """Everything that the tests drive, so that none of them skips."""
+@nox.session
+def tools(session: nox.Session) -> None:
+    """Install everything that the tests drive, so that none of them skips."""
     missing = [package for program, package in SYSTEM_PACKAGES.items() if not shutil.which(program)]
+    script = ":"
     if missing and shutil.which("apt-get") and os.geteuid() == 0:
-        session.run("apt-get", "update", "-qq", silent=True)
-        apt = ("apt-get", "install", "-qq", "--no-install-recommends", *missing)
-        session.run(*apt, env={"DEBIAN_FRONTEND": "noninteractive"}, silent=True)
+        script = f"apt-get update -qq && apt-get install -qq --no-install-recommends {' '.join(missing)}"
     elif others := set(missing) - {"chromium"}:
         session.error(f"the tests need these system packages: {', '.join(sorted(others))}")
     elif missing:
         run(session, "playwright", "install", "chromium")
-    run(session, "fastinv", "tools", "install")
+    quiet = os.environ | {"DEBIAN_FRONTEND": "noninteractive"}
+    with subprocess.Popen(["sh", "-c", script], env=quiet, stdout=subprocess.DEVNULL) as apt:  # beside pip
+        run(session, "fastinv", "tools", "install")
+    if apt.returncode:
+        session.error(f"this failed: {script}")
 
 
 @nox.session
@@ -55,15 +60,15 @@ def types(session: nox.Session) -> None:
 
 @nox.session
 def tests(session: nox.Session) -> None:
-    install_tools(session)
+    tools(session)
     run(session, "pytest", "-n", "auto", "--dist", "worksteal", *session.posargs)
 
 
 @nox.session
 def slow(session: nox.Session) -> None:
     """The papers' sizes, and every open FPGA family with real tools."""
-    install_tools(session)
-    run(session, "pytest", "-n", "auto", "-m", "slow", *session.posargs)
+    tools(session)
+    run(session, "pytest", "-n", "auto", "--dist", "worksteal", "-m", "slow", *session.posargs)
 
 
 @nox.session

@@ -81,7 +81,7 @@ def planning(folder: Path) -> Iterator[Figure]:
 
 
 def cached(folder: Path) -> Iterator[Figure]:
-    """Filling a store with 1,000 routed points would take hours, so one point's real records stand for all."""
+    """Routing 1,000 points would take hours, so one point's real records stand for all."""
     from fastinv.runner.experiment import read_experiment
     from fastinv.runner.pipeline import Flow
     from fastinv.runner.plan import plan

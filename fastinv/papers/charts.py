@@ -1,4 +1,4 @@
-"""The figures of a reproduction. A panel with too few points is left out, and so is a figure without panels."""
+"""The figures of a reproduction. Panels with too few points, and figures without panels, are left out."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass

@@ -82,8 +82,9 @@ def test_decryption_takes_the_same_cycles_for_every_key(n, inverter):
     assert len({run.cycles for run in runs}) == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("inverter", [D1, D2], ids=["D1", "D2"])
-@pytest.mark.parametrize("n", [256, pytest.param(512, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("n", [256, 512])
 def test_pycryptodome_ciphertexts(shared, n, inverter):
     cases = json.loads((shared / "vectors/elgamal_pycryptodome.json").read_text())["cases"]
     cases = [case for case in cases if int(case["m"], 0).bit_length() <= n]

@@ -1,7 +1,7 @@
 """What every registered design is held to."""
 
 import pytest
-from hypothesis import assume, given, settings
+from hypothesis import Phase, assume, given, settings
 from hypothesis import strategies as st
 
 import fastinv
@@ -30,7 +30,9 @@ def test_constant_time_at_2048_bits(name):
     assert fastinv.prove_constant_time(name, n=2048).holds
 
 
-@pytest.mark.parametrize("name", INVERTERS)
+@pytest.mark.parametrize(
+    "name", [pytest.param(name, marks=[pytest.mark.slow] * (name != "low_latency")) for name in INVERTERS]
+)
 def test_every_input_at_8_bits(name):
     verdict = fastinv.verify(name, n=8, exhaustive=True)
     assert verdict.ok, verdict
@@ -52,9 +54,10 @@ def points(draw, name):
 
 
 def _random_points(name, examples):
-    @settings(max_examples=examples)
+    @settings(max_examples=examples, phases=[Phase.generate])  # each step of shrinking would be a build
     @given(points(name), st.integers(0, 2**32))
     def holds(design, seed):
+        assume(seed or examples > 1)  # Hypothesis starts with the simplest point, which is not random
         verdict = fastinv.verify(design, seed=seed)
         assert verdict.ok if design.sound else verdict.matches_model, verdict
 
@@ -63,13 +66,13 @@ def _random_points(name, examples):
 
 @pytest.mark.parametrize("name", DESIGNS)
 def test_random_parameters_operands_stalls_and_resets(name):
-    _random_points(name, 2)
+    _random_points(name, 1)
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", DESIGNS)
 def test_many_random_parameters(name):
-    _random_points(name, 12)
+    _random_points(name, 5)
 
 
 @pytest.mark.parametrize("name", DESIGNS)

@@ -106,7 +106,8 @@ def test_the_sizes_of_the_paper_verify(name, n, d, mul_cycles):
     assert verdict.ok, verdict
 
 
-@pytest.mark.parametrize("d", [64, pytest.param(16, marks=slow)])
+@slow
+@pytest.mark.parametrize("d", [64, 16])
 def test_hardware_chains_10000_squarings_under_a_full_length_modulus(d):
     design, m, x = SanSquare(n=256, d=d), 2**256 - 2**32 - 977, 3**160
     (run,) = assert_right(design, [{"m": m, "x": (x << design.scale_bits) % m, "t": 10_000}], sim=None)

@@ -92,8 +92,8 @@ def test_kills_at_random_moments_change_no_row(lab, monkeypatch):
 
 @pytest.mark.slow
 def test_twenty_kills_of_a_sweep_with_real_tools(tmp_path, without_usage):
-    grid = "targets = ['ice40-hx8k']\nseeds = [1, 2, 3, 4, 5, 6]\n[[grid]]\ndesign = 'crowe'\nn = [8, 9, 10, 11, 12]"
-    (file := tmp_path / "e.toml").write_text(grid)
+    grid = "[[grid]]\ndesign = 'crowe'\nn = [8, 9, 10, 11, 12]\nseeds = [1, 2, 3, 4, 5, 6]"
+    (file := tmp_path / "e.toml").write_text(f"targets = ['ice40-hx8k']\n{grid}")
     command = [sys.executable, "-m", "fastinv", "sweep", file, "-j2", "--no-figures", "--out"]
     subprocess.run([*command, tmp_path / "calm"], check=True, capture_output=True)
     rng, out = random.Random(2), tmp_path / "killed"

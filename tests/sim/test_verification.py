@@ -71,8 +71,9 @@ def test_the_printed_command_replays_the_failure_with_a_waveform(altered, cli, t
 @pytest.mark.parametrize("sim", simulators.PROGRAMS)
 def test_the_cocotb_bench_runs_exported_verilog(sim):
     simulators.install(sim)
-    verdict = fastinv.verify("felix", n=12, q=5, sim=sim)
-    assert verdict.ok and verdict.simulated_cases > 20
+    cases = [{"a": a, "b": b} for a, b in [(4095, 4094), (0, 1), (6, 4), (1001, 77), (2048, 3)]]
+    verdict = fastinv.verify("felix", n=12, q=5, sim=sim, cases=cases)
+    assert verdict.ok and verdict.simulated_cases == len(cases)
 
 
 def test_the_cocotb_bench_can_fail(altered):

@@ -1,6 +1,7 @@
-"""Stands in for `yosys` and `nextpnr-ecp5`, so that the runner's tests take seconds. Its figures are invented.
+"""Stands in for `yosys` and `nextpnr-ecp5`, to keep the runner's tests quick. Its figures are invented.
 
-Each run is noted in the file `calls` beside the program. Seeds from 101 up misbehave while `broken` exists there.
+Each run is noted in the file `calls` beside the program. Seeds from 101 up misbehave while `broken` exists
+there.
 """
 
 import json
