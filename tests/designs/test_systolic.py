@@ -37,6 +37,7 @@ def faults(runs):
         Systolic(n=33, q=4, stages=6, fused=True, memory="block"),  # drops a word and shifts
         Systolic(n=17, q=2, stages=2, fixed_modulus=2**17 - 1),  # short enough for a reset in every cycle
         SystolicXgcd(n=70, q=6, stages=4, fused=True),  # passes shrink by a fraction of a word
+        SystolicXgcd(n=40, q=4, stages=2),  # they shrink to the shortest that the write register allows
         SystolicXgcd(n=5, q=8, stages=8, memory="block"),  # the only digit word is wanted at once
     ],
     ids=str,

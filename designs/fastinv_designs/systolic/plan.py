@@ -53,16 +53,25 @@ class Plan:
         return self.block_ram
 
     @property
+    def write_register(self) -> bool:
+        return False
+
+    @property
     def round_trip(self) -> int:
-        """Cycles from reading a word to when its new value can be read. No pass can be shorter."""
+        """Cycles from reading a word to having given its new value to the store."""
         pairs = self.stages // 2 * (2 if self.fused else 3)
         return self.entry_register + pairs + ceil_div(self.stages, self.q) + 3
+
+    @property
+    def shortest_pass(self) -> int:
+        """A word must be in memory before the next pass reads it."""
+        return self.round_trip + self.write_register
 
     @cached_property
     def words(self) -> int:
         """Length of a pass. Inside the ring a value grows by a bit a stage."""
         needed = ceil_div(self.value_bits + self.stages, self.q)
-        return max(needed, self.operand_words + 1, self.round_trip)
+        return max(needed, self.operand_words + 1, self.shortest_pass)
 
     @property
     def pass_lengths(self) -> list[int]:
@@ -83,6 +92,11 @@ class XgcdPlan(Plan):
     def entry_register(self) -> bool:
         """Its set input makes f = -1, which takes no LUT."""
         return True
+
+    @property
+    def write_register(self) -> bool:
+        """Choosing the word to write and spreading it over a deep RAM is slower than an unfused ring."""
+        return not self.fused
 
     @property
     def coefficient_words(self) -> int:
@@ -111,6 +125,6 @@ class XgcdPlan(Plan):
         lengths, length = super().pass_lengths, (self.words + 1 << LENGTH_FRACTION_BITS) - 1
         for _ in range(self.quotient_passes - 1):
             lengths.append(length >> LENGTH_FRACTION_BITS)
-            if length - self.shrink >= self.round_trip << LENGTH_FRACTION_BITS:
+            if length - self.shrink >= self.shortest_pass << LENGTH_FRACTION_BITS:
                 length -= self.shrink
         return lengths

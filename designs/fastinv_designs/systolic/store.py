@@ -4,6 +4,7 @@ from amaranth import Cat, Elaboratable, Module, Signal, Value
 from amaranth.lib import memory
 
 from .plan import Plan
+from .serial import delayed
 
 
 class Store(Elaboratable):
@@ -42,5 +43,7 @@ class Store(Elaboratable):
         if self._written:
             data, enables = zip(*(self._written[name] for name in self.read), strict=True)
             write = ram.write_port(granularity=plan.q)
-            m.d.comb += [write.addr.eq(self.w_addr), write.data.eq(Cat(data)), write.en.eq(Cat(enables))]
+            for name, value in {"addr": self.w_addr, "data": Cat(data), "en": Cat(enables)}.items():
+                given = delayed(m, value, f"late_{name}") if plan.write_register else value
+                m.d.comb += getattr(write, name).eq(given)
         return m

@@ -82,7 +82,7 @@ class XgcdCore(Core):
 
     def _shorten_passes(self, m: Module, engine: Engine, dividing: Value) -> None:
         plan, seq = self._plan, engine.sequencer
-        longest, shortest = (plan.words - 1 << LENGTH_FRACTION_BITS) - 1, plan.round_trip - 2
+        longest, shortest = (plan.words - 1 << LENGTH_FRACTION_BITS) - 1, plan.shortest_pass - 2
         length = Signal(range(longest + 1), reset_less=True)  # two words less than that of the pass
         has_room = delayed(m, length >= (shortest << LENGTH_FRACTION_BITS) + plan.shrink, "has_room")
         with m.If(seq.loading):
