@@ -38,9 +38,7 @@ class Tool:
                 f"no native {self.name} is on PATH; install it (the OSS CAD Suite has it), "
                 "or leave out --native to use the WebAssembly build that comes with fastinv"
             )
-        short = self.name.replace("-", "_")
-        program = f"import sys, yowasp_{short} as tool; sys.exit(tool.run_{short}(sys.argv[1:]))"
-        return [sys.executable, "-P", "-c", program]
+        return [sys.executable, "-P", str(Path(__file__).with_name("webassembly.py")), self.name]
 
     @property
     def is_warm(self) -> bool:

@@ -1,9 +1,10 @@
+import re
 from collections import Counter
 
 import pytest
 
 import fastinv
-from fastinv.flows import cells
+from fastinv.flows import cells, yosys
 from fastinv.flows.measurement import StageFailure
 from fastinv.flows.targets import XILINX
 from fastinv.runner.store import read_rows
@@ -57,3 +58,11 @@ def test_each_open_family_with_memories_and_multipliers(tmp_path, target):
 def test_a_design_that_does_not_fit(tmp_path):
     row = _measure(tmp_path, "ice40-up5k", design="crowe", n=512)
     assert row["status"] == "no_fit" and "ICESTORM_LC of 5280" in row["reason"] and row["fmax_mhz"] is None
+
+
+def test_yosys_has_stack_enough_for_a_2048_bit_carry_chain():
+    adder = (
+        b"module top(input [2047:0] a, b, output y); wire [2048:0] s = a + b; assign y = s[2048]; endmodule"
+    )
+    script = "read_verilog top.v; synth_ecp5 -top top -run :check; tee -q -o out stat"
+    assert re.search(r"102[45] +CCU2C", yosys.convert("", script, {"top.v": adder}))

@@ -1,0 +1,25 @@
+"""As a program: runs the YoWASP tool that its first argument names, with more stack than YoWASP gives it.
+
+Yosys recurses along carry chains, and the default 512 KiB end at about a thousand bits.
+"""
+
+import importlib
+import sys
+import threading
+
+import wasmtime
+
+STACK_BYTES = 2 << 20  # wasmtime refuses more than its stack for coroutines, which Python cannot set
+
+
+class RoomyConfig(wasmtime.Config):
+    def __init__(self) -> None:
+        super().__init__()
+        self.max_wasm_stack = STACK_BYTES
+
+
+if __name__ == "__main__":
+    name = sys.argv[1].replace("-", "_")
+    threading.stack_size(4 * STACK_BYTES)
+    wasmtime.Config = RoomyConfig  # type: ignore[misc]
+    sys.exit(getattr(importlib.import_module(f"yowasp_{name}"), f"run_{name}")(sys.argv[2:]))
