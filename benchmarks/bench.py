@@ -2,6 +2,7 @@
 
 import gzip
 import random
+import shutil
 import sqlite3
 import subprocess
 import sys
@@ -9,16 +10,19 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 import fastinv
 from fastinv.flows import nextpnr, synthesis
 from fastinv.flows.options import RouteOptions, SynthOptions
-from fastinv.flows.targets import target
+from fastinv.flows.targets import Target, target
 from fastinv.flows.tools import YOSYS, Tool
 from fastinv.runner.search import hypervolume
 from fastinv.runner.store import FILE_NAME, read_rows
+
+ROUTER = Tool("nextpnr-ecp5")
 
 
 class Figure(NamedTuple):
@@ -46,33 +50,37 @@ def sweep_seconds(folder: Path, toml: str, *flags: str) -> float:
     return timed(lambda: subprocess.run(command, cwd=folder, check=True, capture_output=True))
 
 
-def overhead(folder: Path) -> Iterator[Figure]:
-    """Synthesis and routing of verified points: by the same commands run bare, and by sweeps."""
-    device, router = target("ecp5-25k"), Tool("nextpnr-ecp5")
-    grid = [{"design": "felix", "n": 64, "q": [6, 8, 10, 12]}]
-    experiment = {"targets": [device.name], "grid": grid}
-    router.warm()
-    seconds = {}
-    for jobs in (1, 2):
-        out = folder / f"jobs{jobs}"
-        fastinv.sweep(experiment | {"stage": "verify"}, out, progress=False)
-        seconds[jobs] = timed(
-            lambda out=out, jobs=jobs: fastinv.sweep(experiment, out, jobs=jobs, progress=False)
-        )
-
-    bare = 0.0
+def bare_seconds(results: Path, device: Target) -> float:
+    """The tool commands of the sweep in `results`, on its netlists."""
     commands = {
         "il": [*YOSYS.command, "-p", synthesis.script(device, SynthOptions())],
-        "json": [*router.command, *nextpnr.arguments(device, RouteOptions(), seed=1)],
+        "json": [*ROUTER.command, *nextpnr.arguments(device, RouteOptions(), seed=1)],
     }
+    seconds = 0.0
     for kind, command in commands.items():
-        for netlist in (folder / "jobs1" / "netlists").glob(f"*.{kind}.gz"):
-            (folder / f"top.{kind}").write_bytes(gzip.decompress(netlist.read_bytes()))
-            bare += timed(lambda c=command: subprocess.run(c, cwd=folder, check=True, capture_output=True))
-    yield Figure(f"sweep ({seconds[1]:.1f} s) over bare tools ({bare:.1f} s)", seconds[1] / bare, 1.1)
-    yield Figure(
-        f"speed-up of 2 jobs ({seconds[2]:.1f} s) over 1", seconds[1] / seconds[2], 1.7, is_floor=True
-    )
+        for netlist in (results / "netlists").glob(f"*.{kind}.gz"):
+            (results / f"top.{kind}").write_bytes(gzip.decompress(netlist.read_bytes()))
+            seconds += timed(partial(subprocess.run, command, cwd=results, check=True, capture_output=True))
+    return seconds
+
+
+def overhead(folder: Path) -> Iterator[Figure]:
+    """Synthesis and routing of verified points, by sweeps and bare. The best of 3 rounds, against noise."""
+    device = target("ecp5-25k")
+    experiment = {"targets": [device.name], "grid": [{"design": "felix", "n": 64, "q": [6, 8, 10, 12]}]}
+    ROUTER.warm()
+    fastinv.sweep(experiment | {"stage": "verify"}, folder / "verified", progress=False)
+    rounds = []
+    for turn in range(3):
+        seconds = []
+        for jobs in (1, 2):
+            out = shutil.copytree(folder / "verified", folder / f"round{turn}-jobs{jobs}")
+            seconds.append(timed(partial(fastinv.sweep, experiment, out, jobs=jobs, progress=False)))
+        rounds.append((*seconds, bare_seconds(out, device)))
+        print("seconds with 1 job, with 2, and bare:", *(f"{each:.1f}" for each in rounds[-1]), flush=True)
+    one, two, bare = map(min, zip(*rounds, strict=True))
+    yield Figure("time of a sweep over that of the bare tools", one / bare, 1.1)
+    yield Figure("speed-up of 2 jobs over 1", one / two, 1.7, is_floor=True)
 
 
 def planning(folder: Path) -> Iterator[Figure]:

@@ -12,6 +12,7 @@ Pair = tuple[float, float]
 MARKER_RADIUS = 4.5
 _MARGIN = 1.2  # kept free around a label
 _NEAR = 7.5  # a label at this distance needs no leader line
+_CLEAR = 18  # and should have no other marker within this one
 _DISTANCES = (_NEAR, 13, 19, 27, 37, 50, 66, 85)
 _ANGLES = np.radians(np.arange(0, 360, 15))
 _ALONG = np.linspace(0, 1, 30)[:, None]
@@ -47,7 +48,8 @@ class Sheet:
             boxes = _boxes(ends + facing, half)
             costs = np.where(_hits(boxes, self._lines).any(axis=1), distance + 25, distance)
             if distance == _NEAR:  # with no leader, a label beside two markers could mean either
-                costs = costs + 14 * (_hits(_boxes(ends + facing, half + 9), self._markers).sum(axis=1) > 1)
+                neighbours = _hits(_boxes(ends + facing, half + _CLEAR), self._markers).sum(axis=1)
+                costs = costs + 14 * (neighbours > 1)
             for index in np.flatnonzero(self._free(boxes)).tolist():
                 cost, path = float(costs[index]), None
                 if distance > _NEAR:
