@@ -43,7 +43,6 @@ def reproduce(
     import pandas as pd
 
     from fastinv.runner.api import session
-    from fastinv.runner.executors import usable_cores
     from fastinv.runner.experiment import checked_timeout
     from fastinv.sim.simulation import choose_simulator
 
@@ -66,7 +65,7 @@ def reproduce(
     questions = _in_order(evidence.values())
     flow, store = OneInputFlow(choose_simulator(None)), Path(results or Path(out, "store"))
     with session(flow, store, jobs, None, timeout=limit, retry=retry, progress=progress) as scheduler:
-        measure(scheduler, questions, jobs=jobs or usable_cores(), deadline=deadline)
+        measure(scheduler, questions, deadline)
         rows = {question: stored(scheduler, question) for question in questions}
 
     cells = []

@@ -5,7 +5,6 @@ import pickle
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from time import monotonic
 from typing import Any
 
 from fastinv.core import Design
@@ -48,18 +47,9 @@ def _request(question: Question) -> Request:
     return request
 
 
-def measure(
-    scheduler: Scheduler, questions: Sequence[Question], *, jobs: int, deadline: float | None
-) -> None:
-    """In their order, `jobs` at a time, if there is a `deadline` after which none may start.
-
-    Only stages are stored, and no rows: a point that has seen one input must not reach a front.
-    """
-    step = len(questions) if deadline is None else jobs
-    for start in range(0, len(questions), step or 1):
-        if deadline is not None and monotonic() >= deadline:
-            return
-        scheduler.run(list(map(_request, questions[start : start + step])), keep=False)
+def measure(scheduler: Scheduler, questions: Sequence[Question], deadline: float | None) -> None:
+    """Only stages are stored, and no rows: a point that has seen one input must not reach a front."""
+    scheduler.run(list(map(_request, questions)), keep=False, deadline=deadline)
 
 
 def stored(scheduler: Scheduler, question: Question) -> Row:

@@ -1,9 +1,11 @@
 """Drives many pipelines at once, running each distinct stage once. Only this process writes the store."""
 
 import heapq
+from collections import deque
 from collections.abc import Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from itertools import count
+from time import monotonic
 
 from .executors import Executor
 from .pipeline import Flow, Pipeline, Task
@@ -25,16 +27,28 @@ class Scheduler:
         self._ready: list[tuple[int, float, int, Task]] = []
         self._arrivals = count()
 
-    def run(self, requests: Sequence[Request], *, keep: bool = True) -> list[Row]:
-        """A row for each request. Unless `keep` is off, each is stored as soon as it is finished."""
+    def run(
+        self, requests: Sequence[Request], *, keep: bool = True, deadline: float | None = None
+    ) -> list[Row]:
+        """A row for each request. Unless `keep` is off, each is stored as soon as it is finished.
+
+        With a `deadline`, requests start in their order as slots come free. Those too late have no row.
+        """
         self._requests, self._keep = requests, keep
         self._rows: dict[int, Row] = {}
         self.progress.expect(len(requests))
         running: dict[Future[Completion], Task] = {}
-        for index in range(len(requests)):
-            self._start(index)
-        while self._ready or running:
+        unstarted = deque(range(len(requests)))
+
+        def may_start(slots: int) -> bool:
+            return deadline is None or (len(running) + len(self._ready) < slots and monotonic() < deadline)
+
+        while True:
             slots = self.executor.slots()
+            while unstarted and may_start(slots):
+                self._start(unstarted.popleft())
+            if not (self._ready or running):
+                break
             while self._ready and len(running) < slots:
                 task = heapq.heappop(self._ready)[-1]
                 if future := self._submit(task):
@@ -43,7 +57,7 @@ class Scheduler:
             for future in wait(running, timeout=5, return_when=FIRST_COMPLETED).done:
                 self._finish(running.pop(future), future.result())
         self.store.flush()
-        return [self._rows[index] for index in range(len(requests))]
+        return [self._rows[index] for index in sorted(self._rows)]
 
     def _start(self, index: int) -> None:
         self._advance(index, self.flow.pipeline(self._requests[index]), None)

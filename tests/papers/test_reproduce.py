@@ -56,6 +56,15 @@ def test_simulate_then_write_from_the_store(tmp_path, capsys):
     )
 
 
+def test_a_point_that_starts_within_the_budget_is_finished(tmp_path, monkeypatch, capsys):
+    clock = iter([0])
+    monkeypatch.setattr("fastinv.runner.scheduler.monotonic", lambda: next(clock, float("inf")))
+    df = fastinv.reproduce("crowe", tmp_path, stage="synth", budget=60).set_index("quantity")
+    assert df.loc["cycles", "verdict"] == "agrees"
+    assert df.loc["slices", "how"].startswith("not attempted")
+    assert "[0/2 rows] verify ok" in capsys.readouterr().err
+
+
 def test_time_limit_is_reported_as_such(tmp_path):
     df = fastinv.reproduce("crowe", tmp_path, timeout=0.01, progress=False).set_index("quantity")
     assert df.loc["cycles", "how"].startswith("hit the time limit")
