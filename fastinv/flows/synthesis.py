@@ -39,6 +39,8 @@ def synthesize(
     measurement = cells.count(target.family, Counter(cell["type"] for cell in module["cells"].values()))
     if target.family == "nexus":
         _free_carry_inputs(module["cells"].values())
+    if target.family == "ice40":
+        _part_carry_inputs(module["cells"].values())
     add_port_registers(module, target.family)
     netlist = json.dumps({"modules": {"top": module}}, separators=(",", ":"))
     if target.name == "xc7" and (fmax := _estimate_fmax(netlist, yosys, folder)):
@@ -52,6 +54,13 @@ def _free_carry_inputs(netlist: Collection[dict[str, Any]]) -> None:
     for cell in netlist:
         if cell["type"] == "CCU2" and cell["connections"].get("CIN") in low:
             del cell["connections"]["CIN"]
+
+
+def _part_carry_inputs(netlist: Collection[dict[str, Any]]) -> None:
+    """nextpnr can loop for ever on one net at both inputs of an iCE40 carry. A 0 and a 1 pass it on too."""
+    for ports in (cell["connections"] for cell in netlist if cell["type"] == "SB_CARRY"):
+        if ports["I0"] == ports["I1"] and ports["CI"] in (["0"], ["1"]):
+            ports["I1"] = ["1" if ports["CI"] == ["0"] else "0"]
 
 
 def _estimate_fmax(netlist: str, yosys: Tool, folder: Path) -> float | None:

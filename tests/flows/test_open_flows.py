@@ -66,3 +66,10 @@ def test_yosys_has_stack_enough_for_a_2048_bit_carry_chain():
     )
     script = "read_verilog top.v; synth_ecp5 -top top -run :check; tee -q -o out stat"
     assert re.search(r"102[45] +CCU2C", yosys.convert("", script, {"top.v": adder}))
+
+
+@pytest.mark.slow
+def test_an_ice40_carry_with_one_net_at_both_inputs_routes(tmp_path):
+    grid = {"design": "deshpande_full", "n": 16, "add_cycles": 3}
+    rows = fastinv.sweep({"targets": ["ice40-hx8k"], "grid": [grid]}, tmp_path, timeout=300, progress=False)
+    assert list(rows["status"]) == ["ok"]
