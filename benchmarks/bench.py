@@ -20,7 +20,7 @@ from fastinv.flows.options import RouteOptions, SynthOptions
 from fastinv.flows.targets import Target, target
 from fastinv.flows.tools import YOSYS, Tool
 from fastinv.runner.search import hypervolume
-from fastinv.runner.store import FILE_NAME, read_rows
+from fastinv.runner.store import FILE_NAME
 
 ROUTER = Tool("nextpnr-ecp5")
 
@@ -128,8 +128,8 @@ def search(folder: Path) -> Iterator[Figure]:
     experiment = Path(__file__).with_name("search.toml")
     fronts = []
     for kind in ("front", "full"):
-        fastinv.sweep(experiment, folder, search=kind)
-        fronts.append([(row["area"], row["time_us"]) for row in read_rows(folder) if row["time_us"]])
+        routed = fastinv.sweep(experiment, folder, search=kind).dropna(subset="time_us")
+        fronts.append(list(zip(routed["area"], routed["time_us"], strict=True)))
     found, everything = fronts
     reference = (1.1 * min(everything, key=lambda place: place[::-1])[0], 1.1 * min(everything)[1])
     yield Figure(

@@ -2,7 +2,7 @@
 
 Synthesis gives a point's area and the model its cycles, so only its Fmax is unknown. That is guessed,
 hopefully, from the most similar routed points. Each round routes the points whose guess would add the most
-hypervolume to the front so far.
+hypervolume to the front so far. When none would add any, the hope is raised.
 """
 
 from collections import defaultdict
@@ -18,7 +18,7 @@ from .scheduler import Scheduler
 
 _SHARE = 3  # at most one point in this many is routed,
 _SMALL = 4  # but this many always may be
-_HOPE = 1.1  # how much faster than its nearest routed relative a point may turn out
+_HOPES = (1.1, 1.5, 2)  # how much faster than its nearest routed relative a point may turn out
 _ROUNDS = 8
 _UNROUTED = "left unrouted: the front search expects it to add too little to the front"
 
@@ -71,9 +71,13 @@ def search_front(scheduler: Scheduler, requests: Sequence[Request]) -> list[Row]
 def _next_round(candidates: list[_Candidate]) -> list[_Candidate]:
     allowed = max(_SMALL, len(candidates) // _SHARE)
     room = min(allowed - sum(each.tried for each in candidates), max(2, allowed // _ROUNDS))
+    return next(filter(None, (_promising(candidates, room, hope) for hope in _HOPES)), [])
+
+
+def _promising(candidates: list[_Candidate], room: int, hope: float) -> list[_Candidate]:
     routed = [each for each in candidates if each.fmax]
     front = [each.place(each.fmax) for each in routed if each.fmax]
-    hopes = [(each.place(_hoped_fmax(each, routed)), each) for each in candidates if not each.tried]
+    hopes = [(each.place(hope * _likely_fmax(each, routed)), each) for each in candidates if not each.tried]
     if not hopes:
         return []
     expected = _nondominated(front + [place for place, _ in hopes])
@@ -98,12 +102,12 @@ def _nondominated(points: list[tuple[float, float]]) -> list[tuple[float, float]
     return front
 
 
-def _hoped_fmax(candidate: _Candidate, routed: list[_Candidate]) -> float:
+def _likely_fmax(candidate: _Candidate, routed: list[_Candidate]) -> float:
     """A design with no routed point yet is given the best clock seen, so that it gets its chance."""
     relatives = [each for each in routed if each.row["reference"] == candidate.row["reference"]]
     distances = [_distance(candidate.row, each.row) for each in relatives]
     near = [each for each, d in zip(relatives, distances, strict=True) if d <= min(distances) + 1e-9]
-    return _HOPE * max((each.fmax or 0 for each in near or routed), default=1)
+    return max((each.fmax or 0 for each in near or routed), default=1)
 
 
 def _distance(one: Row, other: Row) -> float:

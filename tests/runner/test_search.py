@@ -1,5 +1,7 @@
+import csv
 import random
 from math import log
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -26,37 +28,52 @@ class Invented:
     def run(self, requests, keep=True):
         return [self.row(request) for request in requests]
 
+    def figures(self, design):
+        q, stages = design.q, design.stages
+        fmax = 300 / (1 + q / 40) * random.Random(q * 99 + stages).uniform(0.9, 1.1)
+        return 300 + 9 * q * stages + 40 * stages, 600 * (256 / q + stages) / stages, fmax
+
     def row(self, request):
-        q, stages = request.design.q, request.design.stages
+        luts, cycles, fmax = self.figures(request.design)
         values = {"status": "ok", "stage": request.stage, "ffs": 0, "dsps": 0, "brams": 0, "half_brams": 0}
-        values |= {"luts": 300 + 9 * q * stages + 40 * stages, "cycles": 600 * (256 / q + stages) / stages}
         if request.stage == "route":
             self.routed.append(request)
-            values["fmax_mhz"] = 300 / (1 + q / 40) * random.Random(q * 99 + stages).uniform(0.9, 1.1)
-        return complete(request.columns | values)
+            values["fmax_mhz"] = fmax
+        return complete(request.columns | values | {"luts": luts, "cycles": cycles})
 
 
-def test_a_third_of_the_points_keep_nearly_all_of_the_front():
-    grid = {
-        "design": "systolic",
-        "n": 256,
-        "q": [4, 8, 12, 16, 24, 32, 48, 64],
-        "stages": list(range(2, 33, 2)),
-    }
-    requests = [each for each in plan(read_experiment({"grid": [grid]})) if each.design]
-    scheduler = Invented()
+class Recorded(Invented):
+    """Replays a real sweep, in which the clocks of close relatives differ by up to 1.6 times."""
+
+    def figures(self, design):
+        with Path(__file__).with_name("search_grid.csv").open() as file:
+            (row,) = (row for row in csv.DictReader(file) if row["point"] == str(design))
+        return int(row["luts"]), int(row["cycles"]), float(row["fmax_mhz"])
+
+
+RINGS = {"design": "systolic", "n": 256, "q": [4, 8, 12, 16, 24, 32, 48, 64], "stages": list(range(2, 33, 2))}
+
+
+@pytest.mark.parametrize(
+    ("kind", "experiment"),
+    [(Invented, {"grid": [RINGS]}), (Recorded, Path(__file__).parents[2] / "benchmarks" / "search.toml")],
+    ids=["invented", "recorded"],
+)
+def test_a_third_of_the_points_keep_nearly_all_of_the_front(kind, experiment):
+    requests = [each for each in plan(read_experiment(experiment)) if each.design]
+    scheduler = kind()
     rows = search_front(scheduler, requests)
     assert len(requests) >= 30 and 3 * len(scheduler.routed) <= len(requests)
     assert all(("left unrouted" in (row["reason"] or "")) == (row["stage"] == "synth") for row in rows)
 
-    everything = [(row["area"], row["time_us"]) for row in Invented().run(requests)]
+    everything = [(row["area"], row["time_us"]) for row in kind().run(requests)]
     found = [(row["area"], row["time_us"]) for row in rows if row["time_us"]]
     reference = (1.1 * min(everything, key=lambda place: place[1])[0], 1.1 * min(everything)[1])
     assert hypervolume(found, reference) >= 0.95 * hypervolume(everything, reference)
 
 
 def test_a_search_stores_its_rows_and_a_full_sweep_completes_them(lab):
-    lab.describe(seeds=[1], designs=[lab.design, "crowe"])
+    lab.describe(seeds=[1], designs=[lab.design, "felix"])
     assert sorted(lab.sweep(search="front")["stage"]) == ["route", "synth"]
     assert sorted(row["stage"] for row in lab.rows()) == ["route", "synth"]
     lab.sweep()
