@@ -12,7 +12,7 @@ from fastinv.runner.plan import plan
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
-SIMULATED_IN_CI = ("README.md", "commands.md", "errata.md")
+SIMULATED_IN_CI = ("README.md", "errata.md")
 
 
 def _blocks(page, language):

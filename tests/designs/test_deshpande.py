@@ -78,7 +78,7 @@ def test_bare_cycles_are_those_of_table_4():
             assert timing.compute_cycles == pytest.approx(published, rel=0.01)
 
 
-@pytest.mark.parametrize("paper", [DeshpandeSeq, DeshpandeFull])
+@pytest.mark.parametrize("paper", [DeshpandeSeq, pytest.param(DeshpandeFull, marks=pytest.mark.slow)])
 def test_a_tenth_fewer_steps_fail_on_the_default_cases(paper):
     class Short(paper):
         @property

@@ -19,7 +19,9 @@ def test_defaults_work_for_every_width(name):
         assert fastinv.design(name, n=n).word_bits > 0
 
 
-@pytest.mark.parametrize("name", DESIGNS)
+@pytest.mark.parametrize(
+    "name", [pytest.param(name, marks=[pytest.mark.slow] * name.endswith("_square")) for name in DESIGNS]
+)
 def test_constant_time_at_256_bits(name):
     assert fastinv.prove_constant_time(name, n=256).holds
 

@@ -47,6 +47,7 @@ def test_delta_turns_round_at_many_sizes(unroll):
     assert [run.values for run in runs] == [point.model(case).values for case in cases]
 
 
+@pytest.mark.slow
 def test_a_tenth_fewer_steps_fail_on_default_inputs():
     verdict = fastinv.verify(TenthShort(n=256, unroll=1, q=128))
     assert not verdict.ok

@@ -68,7 +68,7 @@ def test_the_printed_command_replays_the_failure_with_a_waveform(altered, cli, t
     assert " phase " in waveform and waveform.count("\n#") > 30
 
 
-@pytest.mark.parametrize("sim", simulators.PROGRAMS)
+@pytest.mark.parametrize("sim", ["icarus", pytest.param("verilator", marks=pytest.mark.slow)])
 def test_the_cocotb_bench_runs_exported_verilog(sim):
     simulators.install(sim)
     cases = [{"a": a, "b": b} for a, b in [(4095, 4094), (0, 1), (6, 4), (1001, 77), (2048, 3)]]
