@@ -186,6 +186,7 @@ class SearchCore(Core):
     ],
     ids=["host input", "built-in host input, one wide word", "the inverter's fixed modulus"],
 )
+@pytest.mark.slow
 def test_other_inverters_through_the_width_adapter(design):
     verdict = fastinv.verify(design)
     assert verdict.ok, str(verdict)

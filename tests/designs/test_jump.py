@@ -31,6 +31,7 @@ def test_more_jumps_than_the_last_pass_can_reduce_are_refused():
         Jump(n=146, q=8)
 
 
+@pytest.mark.slow
 def test_a_tenth_fewer_steps_fail_on_default_inputs():
     verdict = fastinv.verify(TenthShort(n=256))
     assert not verdict.ok

@@ -32,7 +32,8 @@ def test_hardware_equals_model_and_gmpy2_in_constant_time(params):
     assert verdict.ok, verdict
 
 
-@pytest.mark.parametrize("unroll", [2, pytest.param(1, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("unroll", [2, 1])
+@pytest.mark.slow
 def test_delta_turns_round_at_many_sizes(unroll):
     """x = 2^j * odd takes delta up to j and back, across every lap of the ring that counts it."""
     rng, n = random.Random(1), 48

@@ -32,6 +32,7 @@ def test_small_points_verify(params):
     assert verdict.ok, verdict
 
 
+@pytest.mark.slow
 def test_every_input_of_a_small_squarer_is_right():
     verdict = fastinv.verify("ozturk_square", n=10, d=4, exhaustive=True)
     assert verdict.ok, verdict

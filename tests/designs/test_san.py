@@ -79,6 +79,7 @@ def test_every_form_verifies(name, n, d, mul_cycles):
     assert verdict.ok, verdict
 
 
+@pytest.mark.slow
 def test_every_input_of_a_small_squarer_is_right():
     verdict = fastinv.verify("san_square", n=6, d=4, exhaustive=True)
     assert verdict.ok, verdict

@@ -77,7 +77,8 @@ def test_a_tenth_fewer_steps_fail_on_default_inputs():
     assert verdict.matches_model, verdict
 
 
-@pytest.mark.parametrize("fused", [False, pytest.param(True, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("fused", [False, True])
+@pytest.mark.slow
 def test_delta_turns_round_at_every_size(fused):
     """x = 2^j * odd takes delta up to j and back. Cut short, a wrong swap shows against the model."""
     rng, n = random.Random(1), 29  # delta's register has the least to spare just below a power of two

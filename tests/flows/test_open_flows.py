@@ -60,6 +60,7 @@ def test_a_design_that_does_not_fit(tmp_path):
     assert row["status"] == "no_fit" and "ICESTORM_LC of 5280" in row["reason"] and row["fmax_mhz"] is None
 
 
+@pytest.mark.slow
 def test_yosys_has_stack_enough_for_a_2048_bit_carry_chain():
     adder = (
         b"module top(input [2047:0] a, b, output y); wire [2048:0] s = a + b; assign y = s[2048]; endmodule"

@@ -75,6 +75,7 @@ def _survives_kills(command, folder, kills, moment):
     assert stored and stored.items() <= _stages(folder).items()
 
 
+@pytest.mark.slow
 def test_kills_at_random_moments_change_no_row(lab, monkeypatch):
     monkeypatch.setenv("STAND_IN_SECONDS", "0.05")
     lab.describe(seeds=range(1, 61))

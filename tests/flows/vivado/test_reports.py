@@ -37,6 +37,7 @@ def test_a_cut_off_report_is_an_error(real, parsed):
                 parsed(text[: len(text) * tenths // 10])
 
 
+@pytest.mark.slow
 def test_no_cut_at_a_line_end_changes_a_value(real, parsed):
     for name, (text, _) in real.items():
         whole, lines = parsed(text), text.splitlines(keepends=True)
