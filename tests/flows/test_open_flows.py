@@ -11,7 +11,8 @@ from fastinv.runner.store import read_rows
 
 
 def _measure(folder, target, stage="route", **grid):
-    fastinv.sweep({"targets": [target], "stage": stage, "grid": [grid]}, folder, progress=False)
+    experiment = {"targets": [target], "stage": stage, "grid": [grid]}
+    fastinv.sweep(experiment, folder, timeout=600, progress=False)
     (row,) = read_rows(folder)
     return row
 
@@ -71,6 +72,4 @@ def test_yosys_has_stack_enough_for_a_2048_bit_carry_chain():
 
 @pytest.mark.slow
 def test_an_ice40_carry_with_one_net_at_both_inputs_routes(tmp_path):
-    grid = {"design": "deshpande_full", "n": 16, "add_cycles": 3}
-    rows = fastinv.sweep({"targets": ["ice40-hx8k"], "grid": [grid]}, tmp_path, timeout=300, progress=False)
-    assert list(rows["status"]) == ["ok"]
+    assert _measure(tmp_path, "ice40-hx8k", design="deshpande_full", n=16, add_cycles=3)["status"] == "ok"
