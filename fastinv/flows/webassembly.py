@@ -7,9 +7,11 @@ import importlib
 import sys
 import threading
 
+import psutil
 import wasmtime
 
 STACK_BYTES = 2 << 20  # wasmtime refuses more than its stack for coroutines, which Python cannot set
+NEARLY_FULL_GIB = 3  # of 4: the request that fails is often a large table's doubling
 
 
 class RoomyConfig(wasmtime.Config):
@@ -22,4 +24,10 @@ if __name__ == "__main__":
     name = sys.argv[1].replace("-", "_")
     threading.stack_size(4 * STACK_BYTES)
     wasmtime.Config = RoomyConfig  # type: ignore[misc]
-    sys.exit(getattr(importlib.import_module(f"yowasp_{name}"), f"run_{name}")(sys.argv[2:]))
+    try:
+        sys.exit(getattr(importlib.import_module(f"yowasp_{name}"), f"run_{name}")(sys.argv[2:]))
+    except wasmtime.Trap:
+        # The trap for a failed allocation says only "thrown Wasm exception".
+        if (used := psutil.Process().memory_info().rss / 2**30) > NEARLY_FULL_GIB:
+            print(f"\nERROR: out of memory with {used:.1f} GiB in use; WebAssembly has 4 GiB", flush=True)
+        raise

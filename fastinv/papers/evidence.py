@@ -9,8 +9,14 @@ from .printed import Device, Point
 STAGES = ("verify", "synth", "route")
 ROUTING_TARGET = "ecp5-85k"
 NOT_ATTEMPTED = "not attempted"
-_LIMITS = {"timeout": "hit the time limit", "no_fit": "does not fit"}
+LIMITS = {"timeout": "hit the time limit", "memory": "hit the memory limit", "no_fit": "does not fit"}
 Row = dict[str, Any]
+
+
+def outcome(row: Row) -> str | None:
+    """The row's status, except that a tool which fills its memory has met a limit and not failed."""
+    status = row.get("status")
+    return "memory" if status == "tool_error" and "out of memory" in row["reason"] else status
 
 
 @dataclass(frozen=True)
@@ -75,8 +81,8 @@ class Evidence:
             return Ours.missing(f"not run: it needs --stage {stage}")
         self.questions[question] = None
         row = self.rows.get(question, {})
-        if row.get("status") not in (None, "ok"):
-            kind = _LIMITS.get(row["status"], f"FAILED with {row['status']}")
+        if (status := outcome(row)) and status != "ok":
+            kind = LIMITS.get(status, f"FAILED with {status}")
             return Ours.missing(f"{kind}{f' on {target}' * (row['stage'] != 'verify')}: {row['reason']}")
         if row.get("stage") == stage:
             return row

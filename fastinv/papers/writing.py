@@ -8,7 +8,7 @@ from string import ascii_lowercase
 import pandas as pd
 
 from .cells import AGREES, EXPLAINED, UNEXPLAINED, Cell, Table, shown
-from .evidence import STAGES, Evidence, Ours, Question
+from .evidence import LIMITS, STAGES, Evidence, Ours, Question, outcome
 from .trends import likenesses
 
 _READING = (
@@ -74,18 +74,18 @@ def _coverage(evidence: Evidence) -> str:
         outcomes = {q: _outcome(evidence, q) for q in evidence.questions if q.stage == stage}
         if outcomes:
             kinds = list(outcomes.values())
-            counts = [kinds.count(kind) for kind in ("ok", None, "timeout", "no_fit")]
+            counts = [kinds.count(kind) for kind in ("ok", None, *LIMITS)]
             rows.append([name, *map(str, [len(kinds), *counts, len(kinds) - sum(counts)])])
         for question in (question for question, kind in outcomes.items() if kind not in ("ok", None)):
             reason = _text(evidence.rows[question]["reason"])
             stopped.append(f"- `{question.point}`, {name}: {reason}")
-    head = ["stage", "points", "done", "not attempted", "hit the time limit", "do not fit", "failed"]
+    head = ["stage", "points", "done", "not attempted", *LIMITS.values(), "failed"]
     return "\n\n".join(filter(None, [_grid(head, rows, 1), "\n".join(stopped)]))
 
 
 def _outcome(evidence: Evidence, question: Question) -> str | None:
     row = evidence.rows[question]
-    return None if row["status"] == "ok" and row["stage"] != question.stage else row["status"]
+    return None if row["status"] == "ok" and row["stage"] != question.stage else outcome(row)
 
 
 def _verdicts(tables: Iterable[Table]) -> str:

@@ -71,5 +71,13 @@ def test_yosys_has_stack_enough_for_a_2048_bit_carry_chain():
 
 
 @pytest.mark.slow
+def test_yosys_says_when_its_memory_is_full():
+    wires = "".join(f"wire \\w{index}\n" for index in range(200_000))
+    copies = "; ".join(f"design -save copy{index}" for index in range(1000))
+    with pytest.raises(StageFailure, match=r"out of memory with [34]\.\d GiB"):
+        yosys.convert(f"module \\top\n{wires}end\n", copies)
+
+
+@pytest.mark.slow
 def test_an_ice40_carry_with_one_net_at_both_inputs_routes(tmp_path):
     assert _measure(tmp_path, "ice40-hx8k", design="deshpande_full", n=16, add_cycles=3)["status"] == "ok"
