@@ -7,7 +7,6 @@ import importlib
 import sys
 import threading
 
-import psutil
 import wasmtime
 
 STACK_BYTES = 2 << 20  # wasmtime refuses more than its stack for coroutines, which Python cannot set
@@ -27,6 +26,8 @@ if __name__ == "__main__":
     try:
         sys.exit(getattr(importlib.import_module(f"yowasp_{name}"), f"run_{name}")(sys.argv[2:]))
     except wasmtime.Trap:
+        import psutil  # here, to keep it out of every tool's start
+
         # The trap for a failed allocation says only "thrown Wasm exception".
         if (used := psutil.Process().memory_info().rss / 2**30) > NEARLY_FULL_GIB:
             print(f"\nERROR: out of memory with {used:.1f} GiB in use; WebAssembly has 4 GiB", flush=True)

@@ -10,9 +10,9 @@ from fastinv.flows.targets import XILINX
 from fastinv.runner.store import read_rows
 
 
-def _measure(folder, target, stage="route", **grid):
+def _measure(folder, target, stage="route", timeout=None, **grid):
     experiment = {"targets": [target], "stage": stage, "grid": [grid]}
-    fastinv.sweep(experiment, folder, timeout=600, progress=False)
+    fastinv.sweep(experiment, folder, timeout=timeout, progress=False)
     (row,) = read_rows(folder)
     return row
 
@@ -80,4 +80,5 @@ def test_yosys_says_when_its_memory_is_full():
 
 @pytest.mark.slow
 def test_an_ice40_carry_with_one_net_at_both_inputs_routes(tmp_path):
-    assert _measure(tmp_path, "ice40-hx8k", design="deshpande_full", n=16, add_cycles=3)["status"] == "ok"
+    row = _measure(tmp_path, "ice40-hx8k", timeout=300, design="deshpande_full", n=16, add_cycles=3)
+    assert row["status"] == "ok"

@@ -45,9 +45,13 @@ class Invented:
 class Recorded(Invented):
     """Replays a real sweep, in which the clocks of close relatives differ by up to 1.6 times."""
 
-    def figures(self, design):
+    def __init__(self):
+        super().__init__()
         with Path(__file__).with_name("search_grid.csv").open() as file:
-            (row,) = (row for row in csv.DictReader(file) if row["point"] == str(design))
+            self.recorded = list(csv.DictReader(file))
+
+    def figures(self, design):
+        (row,) = (row for row in self.recorded if row["point"] == str(design))
         return int(row["luts"]), int(row["cycles"]), float(row["fmax_mhz"])
 
 
