@@ -12,7 +12,7 @@ import pandas as pd
 from fastinv.core.errors import FastinvError, InputError
 
 from .frames import Row, check_numeric, result_rows
-from .fronts import Group, groups
+from .fronts import Group, declared, groups
 from .naming import slug
 
 if TYPE_CHECKING:
@@ -91,8 +91,8 @@ def published_rows(published: bool | pd.DataFrame) -> list[Row]:
 
 
 def published_beside(group: Group, published: list[Row]) -> list[Row]:
-    jobs = (group.job, "xgcd") if group.job == "inverse" else (group.job,)
-    return [row for row in published if row["job"] in jobs and row["n"] == group.n]
+    rows = (row for row in published if row["n"] == group.n)
+    return [row for row in rows if group.job in (row["job"], *declared(row["job"]).stands_in_for)]
 
 
 def _stamp(group: Group, published: list[Row]) -> str:

@@ -9,8 +9,9 @@ from typing import TypeVar
 import numpy as np
 import pandas as pd
 
+from fastinv.core import Job
 from fastinv.core.errors import InputError, unknown
-from fastinv.core.jobs import JOBS
+from fastinv.core.plugins import jobs
 
 from .frames import Row, check_numeric, identity, reframe, result_rows
 
@@ -93,19 +94,24 @@ def front(
 def groups(df: pd.DataFrame, *, job: str | None = None, unsound: bool = False) -> list[Group]:
     """The usable points of `df`, by front."""
     rows = [row for row in result_rows(df) if usable(row) and (unsound or row["sound"] is not False)]
-    if job is not None and job not in (known := {*JOBS, *(row["job"] for row in rows)}):
+    if job is not None and job not in (known := {*jobs(), *(row["job"] for row in rows)}):
         raise unknown("job", job, known)
     points = _without_leftovers(merge_seeds(rows))
     found = split(points, lambda p: (p["job"], p["n"], p["target"], p["timing_source"] or ""))
     for (own_job, *place), members in list(found.items()):
-        # With no inverter beside them, the inverse front would only repeat the XGCD front.
-        if own_job == "xgcd" and (job == "inverse" or ("inverse", *place) in found):
-            found.setdefault(("inverse", place[0], place[1], place[2]), []).extend(members)
+        for other in declared(own_job).stands_in_for:
+            if job == other or (other, *place) in found:  # or else that front would only repeat their own
+                found.setdefault((other, place[0], place[1], place[2]), []).extend(members)
     return [
         Group(name, n, target, timing or None, members)
         for (name, n, target, timing), members in sorted(found.items())
         if job in (None, name)
     ]
+
+
+def declared(job: str | None) -> type[Job]:
+    """A job's declaration. Rows outlive packages, and a job that is not installed has the defaults."""
+    return type(jobs()[job]) if job in jobs() else Job
 
 
 def usable(row: Row) -> bool:

@@ -5,16 +5,18 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from fastinv.core.design import NOMINAL_COUNT, arguments
+from fastinv.core import NOMINAL_COUNT
+from fastinv.core.design import arguments
 from fastinv.core.numbers import NAMED_MODULI
+from fastinv.core.plugins import jobs
 
 from .frames import Row
-from .fronts import split
+from .fronts import declared, split
 
 TIMES = "\N{MULTIPLICATION SIGN}"
 # Each way in which a point is not like for like, by the name that `recommend` takes in `allow`.
 CAVEATS = {
-    "xgcd": "XGCD core",
+    **{name: f"{name.upper()} core" for name, job in jobs().items() if job.stands_in_for},
     "variable-time": "variable time",
     "scaled": "scaled result",
     "prime": "prime modulus",
@@ -44,7 +46,7 @@ _MODULUS_NAMES = {hex(value): name for name, value in reversed(NAMED_MODULI.item
 def caveats(point: Row, job: str | None = None) -> list[str]:
     """The keys of `CAVEATS` that apply to a point on the front of `job`."""
     applies = {
-        "xgcd": job not in (None, point["job"]),
+        point["job"]: job not in (None, point["job"]),
         "variable-time": point["constant_time"] is False,
         "scaled": bool(point["scale_bits"]),
         "prime": point["modulus"] == "prime",
@@ -52,7 +54,7 @@ def caveats(point: Row, job: str | None = None) -> list[str]:
         "unsound": point["sound"] is False,
         "superseded": point["current"] is False,
     }
-    return [name for name in CAVEATS if applies[name]]
+    return [name for name in CAVEATS if applies.get(name)]
 
 
 def marks(point: Row, job: str | None = None) -> str:
@@ -98,8 +100,8 @@ def printable(text: object) -> str:
 
 def axis_label(column: str, job: str | None = None) -> str:
     label = _AXES.get(column, printable(column))
-    if job == "mod_square" and column in ("time_us", "cycles"):
-        return label.replace(" (", f" of {NOMINAL_COUNT:,} squarings (")
+    if declared(job).count and column in ("time_us", "cycles"):
+        return label.replace(" (", f" of {NOMINAL_COUNT:,} {declared(job).counted} (")
     return label
 
 

@@ -7,20 +7,19 @@ from dataclasses import dataclass
 import gmpy2
 import pandas as pd
 
-from fastinv.core.design import NOMINAL_COUNT
-from fastinv.core.errors import FastinvError, InputError, shorten, unknown
+from fastinv.core import NOMINAL_COUNT
+from fastinv.core.errors import FastinvError, InputError, unknown
 from fastinv.core.numbers import parse_number
 from fastinv.flows.targets import DEFAULT_TARGET, TARGETS
 from fastinv.flows.targets import target as find_target
 
 from .frames import Row, Weighting, reframe, result_rows
-from .fronts import Group, groups, pareto
+from .fronts import Group, declared, groups, pareto
 from .naming import CAVEATS, caveats, export_command, number, printable, seed_note, tool_names
 from .sources import Source, load
 from .tables import Section, as_text, summary
 
-ALLOWANCES = ("xgcd", "variable-time", "scaled", "prime", "unsound")
-_MONTGOMERY_JOBS = ("mod_mul", "mod_square")  # where a scaled result is the usual one
+ALLOWANCES = tuple(name for name in CAVEATS if name not in ("fixed", "superseded"))
 _UNITS = {"luts": "LUTs", "ffs": "FFs", "dsps": "DSPs", "brams": "BRAMs", "area": "area", "time_us": "us"}
 _WIDER = 1.125  # cores this much wider than the narrowest that will do compete too, as n=256 does for 255
 _NEAREST = 3
@@ -43,7 +42,7 @@ class Need:
         """The caveats of a point that the user has not accepted."""
         accepted = {*self.allow, "fixed"}
         accepted |= {"prime"} if self.modulus else set()
-        accepted |= {"scaled"} if self.job in _MONTGOMERY_JOBS else set()
+        accepted |= {"scaled"} if declared(self.job).usually_scaled else set()
         unproven = ["variable-time"] if point["constant_time"] is None else []
         return [name for name in caveats(point, self.job) + unproven if name not in accepted]
 
@@ -120,8 +119,8 @@ def advice(recommended: pd.DataFrame) -> str:
         said = filter(None, ["; ".join(remarks), point["export"]])
         lines += [f"{'' if i else place:>2}  {text}" for i, text in enumerate(said)]
     lines += ["", *(f"For each: {note}." for note in shared)]
-    if group.job == "mod_square":
-        lines.append(f"Cycles and times are those of {NOMINAL_COUNT:,} squarings.")
+    if declared(group.job).count:
+        lines.append(f"Cycles and times are those of {NOMINAL_COUNT:,} {declared(group.job).counted}.")
     if not group.timing_source:
         lines.append("No Fmax was measured, so these are ranked by cycles, not by time.")
     if tools := tool_names(points):
@@ -139,8 +138,7 @@ def _need(
     except InputError as error:
         raise InputError(f"modulus: {error}") from None
     if value is not None:
-        if value < 3 or value % 2 == 0:
-            raise InputError(f"the modulus {shorten(value)} must be odd and at least 3")
+        declared(job).check_modulus(value)
         if n is not None and n < value.bit_length():
             raise InputError(f"the modulus has {value.bit_length()} bits, more than n = {n}")
         n = n or value.bit_length()

@@ -53,9 +53,7 @@ def report(
 
 def recommend(
     source: Source = None,
-    job: Annotated[
-        str, Option(help="inverse, xgcd, mod_mul, mod_square, mod_exp or elgamal_decrypt.")
-    ] = "inverse",
+    job: Annotated[str, Option(help="A job, as `fastinv designs` lists them.")] = "inverse",
     n: Annotated[int | None, Option("--n", help="Operand width in bits.")] = None,
     modulus: Annotated[
         str | None, Option(help="A modulus, such as p256 or 2^255-19, in place of --n.")

@@ -1,9 +1,11 @@
 """The contract between the framework and a design. Designs import this package and nothing else of ours."""
 
-from .design import NOMINAL_COUNT, Design, Modulus, Outcome, Timing, parameter, part
+from .design import Design, Modulus, Outcome, Timing, parameter, part
 from .errors import FastinvError, InputError, ToolError, Unsupported
 from .hardware import Core
-from .jobs import ELGAMAL_DECRYPT, INVERSE, MOD_EXP, MOD_MUL, MOD_SQUARE, XGCD, Job, Values
+from .jobs.gcd import INVERSE, XGCD
+from .jobs.job import NOMINAL_COUNT, Job, Values
+from .jobs.products import ELGAMAL_DECRYPT, MOD_EXP, MOD_MUL, MOD_SQUARE
 from .numbers import ceil_div
 from .verilog import VerilogDesign
 

@@ -13,15 +13,14 @@ from amaranth.lib import wiring
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from .errors import InputError, Unsupported, shorten, unknown
-from .jobs import Job, Values
+from .jobs.job import NOMINAL_COUNT, Job, Values
 from .limits import MAX_WIDTH
 from .numbers import ceil_div
 from .parameters import Modulus, coerce, default_part, explain, parameter, part
-from .sampling import uniform_inputs
+from .plugins import design_class
 
 __all__ = ["Design", "Modulus", "Outcome", "Timing", "parameter", "part"]
 
-NOMINAL_COUNT = 10_000  # the t at which `mod_square` is measured
 _SAMPLE_BITS = 1 << 16  # operand bits behind the mean of a variable-time design
 
 
@@ -175,7 +174,7 @@ class Design(BaseModel):
         """The seeded uniform inputs that the cycle columns rest on."""
         rng = random.Random(0)
         samples = max(16, min(256, _SAMPLE_BITS // self.n)) if variable_time else 1
-        return [uniform_inputs(self, rng, NOMINAL_COUNT) for _ in range(samples)]
+        return [self.job.uniform(self, rng, NOMINAL_COUNT) for _ in range(samples)]
 
     def checked(self, inputs: Values) -> Values:
         """`inputs`, with a fixed modulus filled in. Raises `InputError` for what the design does not take."""
@@ -223,8 +222,6 @@ class Design(BaseModel):
     @classmethod
     def _read(cls, params: dict[str, Any]) -> dict[str, Any]:
         """Field values from what a user wrote: text becomes numbers, and dotted names become designs."""
-        from .registry import design_class
-
         fields = cls.model_fields
         parts = {name: default for name, field in fields.items() if (default := default_part(field))}
         own: dict[str, Any] = {}
@@ -244,7 +241,7 @@ class Design(BaseModel):
             given = {key.partition(".")[2]: v for key, v in params.items() if key.startswith(f"{name}.")}
             inner = params.get(name, default)
             if not isinstance(inner, Design):
-                inner_class = design_class(inner)
+                inner_class = design_class(inner, Design)  # type: ignore[type-abstract]
                 inner = inner_class(**cls.inherited(inner_class, defaults | own) | {"n": own["n"]} | given)
             elif given:
                 raise InputError(f"{cls.name}: {name} is a finished design, so it takes no dotted parameters")

@@ -1,13 +1,9 @@
 """The ports that every core has."""
 
-from typing import TYPE_CHECKING
-
 from amaranth.lib import data, stream, wiring
 
+from .design import Design
 from .limits import COUNT_BITS
-
-if TYPE_CHECKING:
-    from .design import Design
 
 
 class Core(wiring.Component):
@@ -26,14 +22,14 @@ class Core(wiring.Component):
     i: stream.Interface
     o: stream.Interface
 
-    def __init__(self, design: "Design") -> None:
+    def __init__(self, design: Design) -> None:
         i, o = (
             stream.Signature(data.StructLayout(fields)) for fields in Core.payload_widths(design).values()
         )
         super().__init__({"i": wiring.In(i), "o": wiring.Out(o)})
 
     @staticmethod
-    def payload_widths(design: "Design") -> dict[str, dict[str, int]]:
+    def payload_widths(design: Design) -> dict[str, dict[str, int]]:
         """The width of each payload field of each stream."""
         return {
             "i": {"data": design.word_bits} | ({"count": COUNT_BITS} if design.job.count else {}),

@@ -8,7 +8,7 @@ from amaranth.hdl import ClockSignal, Instance, Module, ResetSignal
 
 from .design import Design, Outcome
 from .hardware import Core
-from .jobs import Values
+from .jobs.job import Values
 
 
 class VerilogDesign(Design):

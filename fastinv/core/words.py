@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from .design import Design
-from .jobs import Values
+from .jobs.job import Values
 
 
 def operand_words(design: Design, inputs: Values) -> list[int]:

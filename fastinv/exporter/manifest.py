@@ -16,20 +16,10 @@ from fastinv.sim.verification import Verdict
 
 from .buses import ports, registers
 
-# What a job computes, and when it raises `error`. {up} and {down} take the design's scale.
-_JOBS = {
-    "inverse": ("inverse = x^-1{up} mod m", "gcd(x, m) != 1"),
-    "xgcd": ("gcd = gcd(a, b) = a * ba + b * bb", "a and b are both even"),
-    "mod_mul": ("product = a * b{down} mod m", None),
-    "mod_square": ("result = x after t rounds of x = x * x{down} mod m", None),
-    "mod_exp": ("result = x^e mod m", None),
-    "elgamal_decrypt": ("message = c2 / c1^key mod m", "gcd(c1, m) != 1"),
-}
-
 
 def describe(bench: Bench, verdict: Verdict, module: str, bus: str) -> dict[str, Any]:
     design, scale = bench.design, bench.design.scale_bits
-    function, error_when = _JOBS.get(design.job.name, (design.job.name, None))
+    function = design.job.formula or design.job.name
     constant_time = prove_netlist(bench.rtlil).holds
     return {
         "module": module,
@@ -42,7 +32,7 @@ def describe(bench: Bench, verdict: Verdict, module: str, bus: str) -> dict[str,
         "params": design.params,
         "command": f"fastinv export {design} --bus {bus} --module {module} --out {module}",
         "function": function.format(up=f" * 2^{scale}" * (scale > 0), down=f" * 2^-{scale}" * (scale > 0)),
-        "error_when": error_when,
+        "error_when": design.job.error_when,
         "preconditions": _preconditions(design),
         "scale_bits": scale,
         "modulus": design.modulus,
@@ -87,7 +77,8 @@ def _preconditions(design: Design) -> list[str]:
     if design.built_in_modulus:
         rules.append("m is fixed at build time, and is not sent")
     elif "m" in job.operands:
-        rules.append(f"m is {'an odd prime' if design.needs_prime else 'odd'}, and 3 <= m < 2^{design.n}")
+        kind = "an odd prime" if design.needs_prime else "odd" if job.odd_modulus else "odd or even"
+        rules.append(f"m is {kind}, and {job.moduli(design.n).start} <= m < 2^{design.n}")
     for name in job.operands:
         if name != "m":
             rules.append(f"0 <= {name} < {'m' if name in job.residues else f'2^{design.n}'}")

@@ -5,8 +5,6 @@ from functools import cache
 from math import ceil, sqrt
 from statistics import fmean, stdev
 
-from fastinv.core.sampling import uniform_inputs
-
 from .evidence import Evidence, Ours, derived
 from .printed import Account, Point, Term, printed_rows
 from .simulating import simulated_input
@@ -21,7 +19,7 @@ _MOST_EXTRA_PASSES = 4  # the rest of the load, the step that sees the zero, the
 def _sampled(n: int, r: int) -> tuple[float, float]:
     """The mean number of iterations, and three standard errors plus the rounding of print."""
     design, rng = Point.of("felix", n, mode="variable", re=r, ro=r).design, random.Random(n)
-    counts = [design.iterations(**uniform_inputs(design, rng)) for _ in range(_SAMPLES)]
+    counts = [design.iterations(**design.job.uniform(design, rng)) for _ in range(_SAMPLES)]
     return fmean(counts), 3 * stdev(counts) / sqrt(_SAMPLES) + 0.5
 
 

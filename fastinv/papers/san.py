@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from fastinv.core.design import NOMINAL_COUNT
+from fastinv.core import NOMINAL_COUNT
 
 from .cells import Cell, Paper, Table, Trend, compared, entry_cells, row_cells
 from .evidence import Evidence, Ours, derived

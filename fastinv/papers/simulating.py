@@ -5,10 +5,8 @@ import random
 from pathlib import Path
 from typing import Any
 
-from fastinv.core import Design, FastinvError, Values, registry
-from fastinv.core.design import NOMINAL_COUNT
+from fastinv.core import NOMINAL_COUNT, Design, FastinvError, Values, registry
 from fastinv.core.hashing import digest
-from fastinv.core.sampling import uniform_inputs
 from fastinv.flows.measurement import StageFailure
 from fastinv.sim.simulation import Bench
 from fastinv.sim.verification import model_fault, oracle_fault
@@ -17,7 +15,7 @@ _FEW_CYCLES = 50  # up to here, Amaranth's simulator is done before a compiler w
 
 
 def simulated_input(design: Design) -> Values:
-    return uniform_inputs(design, random.Random(design.n), NOMINAL_COUNT)
+    return design.job.uniform(design, random.Random(design.n), NOMINAL_COUNT)
 
 
 def simulate(design: Design, simulator: str) -> tuple[dict[str, Any], str]:

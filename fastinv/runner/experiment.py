@@ -12,7 +12,7 @@ from fastinv.core.errors import shorten, unknown
 from fastinv.core.folders import shipped
 from fastinv.core.limits import MAX_EXPERIMENT_BYTES, MAX_GRID_ROWS
 from fastinv.core.numbers import parse_number
-from fastinv.core.registry import is_file_reference
+from fastinv.core.plugins import is_file_reference
 from fastinv.files.toml import read_toml
 from fastinv.flows import options
 from fastinv.flows.targets import DEFAULT_TARGET, Target, target

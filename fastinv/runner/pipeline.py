@@ -9,7 +9,7 @@ import amaranth
 
 from fastinv.core import Design
 from fastinv.core.hashing import digest
-from fastinv.core.registry import is_file_reference
+from fastinv.core.plugins import is_file_reference
 from fastinv.flows import nextpnr, options, synthesis
 from fastinv.flows.tools import YOSYS, Tool
 

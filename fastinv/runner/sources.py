@@ -16,7 +16,7 @@ from fastinv.core.hashing import digest
 _FRAMEWORK = Path(fastinv.__file__).parent
 # What decides a verdict, apart from the design: the contract, the jobs, the cases and the checks.
 _VERIFIER = (
-    *("core/design.py", "core/hardware.py", "core/jobs.py", "core/cases.py", "core/sampling.py"),
+    *("core/design.py", "core/hardware.py", "core/jobs/*.py", "core/cases.py"),
     *("core/hard_inputs/*.py", "sim/driver.py", "sim/verification.py", "sim/constant_time.py"),
 )
 

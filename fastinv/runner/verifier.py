@@ -7,6 +7,7 @@ from typing import Any
 
 from fastinv.core import Design, FastinvError, Timing, registry
 from fastinv.core.hashing import digest
+from fastinv.core.plugins import is_file_reference
 from fastinv.flows.measurement import StageFailure
 from fastinv.flows.netlist import blamed_on
 from fastinv.sim.constant_time import prove_netlist
@@ -59,7 +60,7 @@ def _design(request: dict[str, Any]) -> Design:
         for name, content in files.items():
             _moved(name).parent.mkdir(parents=True, exist_ok=True)
             _moved(name).write_bytes(content)
-        params = {key: str(_moved(v)) if registry.is_file_reference(v) else v for key, v in params.items()}
+        params = {key: str(_moved(v)) if is_file_reference(v) else v for key, v in params.items()}
     design = registry.design(params.pop(""), **params)
     if Sources().hash(classes(design)) != request["source"]:
         raise FastinvError(

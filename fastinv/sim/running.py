@@ -76,24 +76,9 @@ def run(
 
 
 def _file_fault(design: Design, case: Case, inputs: Values, actual: Outcome) -> str | None:
-    job = design.job
     expects_error = bool(case.error) if case.error is not None else False if case.outputs else actual.error
     if actual.error != expects_error:
         return f"error is {actual.error:d}, {case.place} expects {expects_error:d}"
     if actual.error:
         return None
-    for name, plain in case.outputs.items():
-        if name in job.signed_outputs:
-            continue
-        if not 0 <= plain < inputs.get("m", plain + 1):
-            return f"{case.place} expects {name} = {plain:#x}, which is not reduced"
-        if actual.values[name] != (wanted := job.scale(plain, inputs, design.scale_bits)):
-            return f"{name} is {actual.values[name]:#x}, {case.place} expects {wanted:#x}"
-    # Any Bezout pair is right, so those of a file are held to the identity and not to the hardware's pair.
-    a, b, gcd = inputs.get("a", 0), inputs.get("b", 0), actual.values.get("gcd", 0)
-    given = {name: case.outputs[name] for name in job.signed_outputs if name in case.outputs}
-    rest = gcd - a * given.get("ba", 0) - b * given.get("bb", 0)
-    free = (0 if "ba" in given else a) + (0 if "bb" in given else b)
-    if given and (rest % free if free else rest):
-        return f"{' and '.join(given)} of {case.place} cannot satisfy a*ba + b*bb = gcd"
-    return None
+    return design.job.dispute(inputs, actual.values, case.outputs, design.scale_bits, case.place)

@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 
 import fastinv
 from fastinv.core import Unsupported
-from fastinv.core.sampling import uniform_inputs
 from fastinv_designs.san import San, SanSquare
 from fastinv_designs.san.digits import hop, join, product, split
 
@@ -179,7 +178,7 @@ def test_a_squaring_takes_mul_cycles_and_none_are_needed(mul_cycles):
 
 def test_the_timing_formula_is_the_models():
     design = San(n=70, mul_cycles=4)
-    outcome = design.model(uniform_inputs(design, random.Random(0)))
+    outcome = design.model(design.job.uniform(design, random.Random(0)))
     assert (design.timing().cycles, design.timing().compute_cycles) == (
         outcome.cycles,
         outcome.compute_cycles,
@@ -226,7 +225,7 @@ def test_d3_redundant_lower_halves_can_carry_two():
 @pytest.mark.parametrize("n", [64, pytest.param(256, marks=slow)])
 def test_d3_verify_finds_a_wrong_carry_that_hardware_and_model_share(faulty, n):
     design, rng = faulty(n=n, d=32), random.Random(3)
-    random_cases = [uniform_inputs(design, rng) for _ in range(200)]
+    random_cases = [design.job.uniform(design, rng) for _ in range(200)]
     assert all(design.model(c).values == design.job.oracle(c, design.scale_bits) for c in random_cases)
     verdict = fastinv.verify(design, sim="amaranth")
     assert verdict.matches_model and not verdict.ok

@@ -18,8 +18,8 @@ from fastinv.core import (
     parameter,
     part,
 )
+from fastinv.core.jobs.job import modulus_near
 from fastinv.core.numbers import MERSENNE_EXPONENTS
-from fastinv.core.sampling import modulus_near
 
 from .model import Reduce, barrett_constant, barrett_reduce, mersenne_reduce, power
 from .processor import Processor

@@ -1,0 +1,91 @@
+"""The jobs that rest on a greatest common divisor."""
+
+import random
+from collections.abc import Iterator
+
+import gmpy2
+
+from ..errors import shorten
+from ..hard_inputs.divsteps import slow_pairs
+from ..numbers import NAMED_MODULI
+from .job import Domain, Job, Values, times_power_of_two
+
+
+def _long_runs(n: int) -> list[tuple[int, int]]:
+    """All ones is the worst (m, x) of plus-minus GCDs, 2^(n-1)+1 that of Kaliski's, the rest of divsteps."""
+    return [((1 << n) - 1, 1), *slow_pairs(n), ((1 << n - 1) + 1, 1 << n - 1)]
+
+
+class Inverse(Job):
+    name = "inverse"
+    operands = ("m", "x")
+    residues = ("x",)
+    outputs = ("inverse",)
+    formula = "inverse = x^-1{up} mod m"
+    error_when = "gcd(x, m) != 1"
+
+    def plain(self, inputs: Values) -> Values | None:
+        m, x = inputs["m"], inputs["x"]
+        return {"inverse": int(gmpy2.invert(x, m))} if gmpy2.gcd(x, m) == 1 else None
+
+    def scale(self, plain: int, inputs: Values, scale_bits: int) -> int:
+        return times_power_of_two(plain, scale_bits, inputs["m"])
+
+    def hard_cases(self, core: Domain, uniform: Values) -> Iterator[Values]:
+        return ({"m": m, "x": x} for m, x in _long_runs(core.n))
+
+
+class Xgcd(Job):
+    """Bezout pairs are not unique, so a pair is held to the identity, and never to another pair."""
+
+    name = "xgcd"
+    operands = ("a", "b")
+    outputs = ("gcd", "ba", "bb")
+    signed_outputs = ("ba", "bb")
+    formula = "gcd = gcd(a, b) = a * ba + b * bb"
+    error_when = "a and b are both even"
+    stands_in_for = ("inverse",)
+
+    def plain(self, inputs: Values) -> Values | None:
+        a, b = inputs["a"], inputs["b"]
+        return dict(zip(self.outputs, map(int, gmpy2.gcdext(a, b)), strict=True)) if (a | b) & 1 else None
+
+    def _value_fault(self, inputs: Values, outputs: Values, expected: Values) -> str | None:
+        if fault := super()._value_fault(inputs, outputs, {"gcd": expected["gcd"]}):
+            return fault
+        total = inputs["a"] * outputs["ba"] + inputs["b"] * outputs["bb"]
+        return None if total == expected["gcd"] else f"a*ba + b*bb is {shorten(total)}, not the gcd"
+
+    def dispute(self, inputs: Values, outputs: Values, given: Values, scale_bits: int, by: str) -> str | None:
+        pair = {name: given[name] for name in self.signed_outputs if name in given}
+        if fault := super().dispute(inputs, outputs, {k: given[k] for k in given if k not in pair}, 0, by):
+            return fault
+        rest = outputs["gcd"] - inputs["a"] * pair.get("ba", 0) - inputs["b"] * pair.get("bb", 0)
+        free = inputs["a"] * ("ba" not in pair) + inputs["b"] * ("bb" not in pair)
+        if pair and (rest % free if free else rest):
+            return f"{' and '.join(pair)} of {by} cannot satisfy a*ba + b*bb = gcd"
+        return None
+
+    def uniform(self, core: Domain, rng: random.Random, count: int = 1) -> Values:
+        """Both are odd, as in the papers."""
+        return {name: rng.getrandbits(core.n) | 1 for name in self.operands}
+
+    def hard_cases(self, core: Domain, uniform: Values) -> Iterator[Values]:
+        return (case for m, x in _long_runs(core.n) for case in ({"a": x, "b": m}, {"a": m, "b": x}))
+
+    def edge_cases(self, core: Domain, rng: random.Random) -> Iterator[Values]:
+        return (case for a, b in _edge_pairs(core.n, rng) for case in ({"a": a, "b": b}, {"a": b, "b": a}))
+
+
+def _edge_pairs(n: int, rng: random.Random) -> list[tuple[int, int]]:
+    top, high_bit = (1 << n) - 1, 1 << n - 1
+    odd, even = rng.getrandbits(n) | 1, rng.getrandbits(n) & ~1
+    factor = rng.getrandbits(n // 2) | 1
+    multiples = factor * (rng.getrandbits(n // 2) | 1), factor * rng.getrandbits(n // 2)
+    pairs = [(even, odd), (0, odd), multiples, (even, high_bit), (top - 1, top), (high_bit, top)]
+    pairs += [(2, top), (3, top), (top - 2, top), (high_bit + 1, high_bit), (1 << n // 2, odd), (factor, odd)]
+    pairs += [(0, 0), (0, 1), (1, 1), (1, 2), (0, 2), (3, 9), (top, top), (odd, odd), (1, high_bit)]
+    return pairs + [(x, m) for m in NAMED_MODULI.values() if m.bit_length() == n for x in (1, 3)][:2]
+
+
+INVERSE, XGCD = Inverse(), Xgcd()
