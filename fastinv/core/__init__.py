@@ -3,7 +3,7 @@
 from .design import Design, Modulus, Outcome, Timing, parameter, part
 from .errors import FastinvError, InputError, ToolError, Unsupported
 from .hardware import Core
-from .jobs.gcd import INVERSE, XGCD
+from .jobs.gcd import INVERSE, INVERSE_ANY, MOD_DIV, XGCD
 from .jobs.job import NOMINAL_COUNT, Job, Values
 from .jobs.products import ELGAMAL_DECRYPT, MOD_EXP, MOD_MUL, MOD_SQUARE
 from .numbers import ceil_div
@@ -12,6 +12,8 @@ from .verilog import VerilogDesign
 __all__ = [
     "ELGAMAL_DECRYPT",
     "INVERSE",
+    "INVERSE_ANY",
+    "MOD_DIV",
     "MOD_EXP",
     "MOD_MUL",
     "MOD_SQUARE",

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Iterator
+from typing import ClassVar
 
 import gmpy2
 
@@ -19,7 +20,7 @@ def _long_runs(n: int) -> list[tuple[int, int]]:
 class Inverse(Job):
     name = "inverse"
     operands = ("m", "x")
-    residues = ("x",)
+    residues: ClassVar[tuple[str, ...]] = ("x",)
     outputs = ("inverse",)
     formula = "inverse = x^-1{up} mod m"
     error_when = "gcd(x, m) != 1"
@@ -33,6 +34,41 @@ class Inverse(Job):
 
     def hard_cases(self, core: Domain, uniform: Values) -> Iterator[Values]:
         return ({"m": m, "x": x} for m, x in _long_runs(core.n))
+
+
+class InverseAny(Inverse):
+    name = "inverse_any"
+    residues = ()
+    odd_modulus = False
+
+    def hard_cases(self, core: Domain, uniform: Values) -> Iterator[Values]:
+        return (case for m, x in _long_runs(core.n) for case in ({"m": m, "x": x}, {"m": x, "x": m}))
+
+    def edge_cases(self, core: Domain, rng: random.Random) -> Iterator[Values]:
+        totient = rng.getrandbits(core.n) & ~3
+        for a, b in [*((totient, e) for e in (65537, 17, 3)), *_edge_pairs(core.n, rng)]:
+            yield from ({"m": core.built_in_modulus or m, "x": x} for m, x in ((a, b), (b, a)))
+
+
+class ModDiv(Job):
+    name = "mod_div"
+    operands = ("m", "x", "y")
+    residues = ("x", "y")
+    outputs = ("quotient",)
+    formula = "quotient = y / x{up} mod m"
+    error_when = Inverse.error_when
+
+    def plain(self, inputs: Values) -> Values | None:
+        found = INVERSE.plain(inputs)
+        return found and {"quotient": found["inverse"] * inputs["y"] % inputs["m"]}
+
+    def scale(self, plain: int, inputs: Values, scale_bits: int) -> int:
+        return INVERSE.scale(plain, inputs, scale_bits)
+
+    def hard_cases(self, core: Domain, uniform: Values) -> Iterator[Values]:
+        """The largest y, and quotients at both ends, which decide the last correction."""
+        cases = [*_long_runs(core.n), (uniform["m"], uniform["x"])]
+        return ({"m": m, "x": x, "y": y} for m, x in cases for y in (m - 1, x, -x % m))
 
 
 class Xgcd(Job):
@@ -88,4 +124,4 @@ def _edge_pairs(n: int, rng: random.Random) -> list[tuple[int, int]]:
     return pairs + [(x, m) for m in NAMED_MODULI.values() if m.bit_length() == n for x in (1, 3)][:2]
 
 
-INVERSE, XGCD = Inverse(), Xgcd()
+INVERSE, INVERSE_ANY, MOD_DIV, XGCD = Inverse(), InverseAny(), ModDiv(), Xgcd()
