@@ -22,8 +22,8 @@ _KINDS: dict[str, Callable[[str], Any]] = {
 
 def parse(file: str | Path) -> dict[str, Any]:
     """The figures of a utilization, timing summary or route status report, or the failure in a log."""
+    text = read(Path(file))
     try:
-        text = read(Path(file))
         is_report = "\n| Tool Version" in text[:1000] and text.lstrip().startswith(("Copyright", "---"))
         for mark, parser in _KINDS.items():
             if re.search(mark, text, re.M) and not (is_report and parser is log.parse):

@@ -125,14 +125,15 @@ def test_warnings_count_only_in_a_run_that_failed(parsed, log, cause):
     ("text", "message"),
     [
         ("", "the file is empty"),
-        ("\0\1\2 a picture", "not a Vivado log"),
+        ("\0\1\2 a picture", "not text"),
+        ("a letter", "not a Vivado log"),
         ("Command: route_design\nPhase 1", "cut off"),
         (table(("Site Type", "Used"), ("Slice LUTs", "many")), "'many', not a number"),
         (table(("Site Type", "Used"), ("Slice LUTs", 4)), "no count of registers"),
     ],
 )
 def test_bad_files_are_named(parsed, text, message):
-    with pytest.raises(InputError, match=f"report: .*{message}"):
+    with pytest.raises(InputError, match=f"report\\b.*{message}"):
         parsed(text)
 
 
