@@ -1,8 +1,10 @@
 """TOML, with the slips that have only one reading put right."""
 
+import logging
 import re
 import tomllib
 from collections.abc import Collection
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +12,10 @@ from fastinv.core import InputError
 
 from .text import read_text
 
-_STRING_OR_COMMENT = re.compile(r"""("(?:[^"\\\n]|\\.)*"|'[^'\n]*'|#.*)""")
+_MAX_DEPTH = 32  # of keys, tables and lists: tomllib's time and memory are quadratic in a key's dots
+_STRING = r"""(?<!\\)"(?:[^"\\\n]|\\.)*+"|'[^'\n]*'"""
+_DEEP_KEY = re.compile(rf"(?:\.[ \t]*+(?:[\w-]++|{_STRING})[ \t]*+){{{_MAX_DEPTH}}}")
+_STRING_OR_COMMENT = re.compile(f"({_STRING}|#.*)")
 _TYPOGRAPHY = str.maketrans("\u201c\u201d\u201e\u2018\u2019\u00a0\u202f\u2009", '"""\'\'   ')
 _REPAIRS = (
     (r"\b0X(?=[0-9a-fA-F])", "0x"),
@@ -26,34 +31,43 @@ _REPAIRS = (
 
 
 def read_toml(path: Path, limit: int, keys: Collection[str]) -> dict[str, Any]:
-    """A first line that is no TOML and does not start with one of `keys` is taken for a title."""
+    """A first line of prose is a title, unless it starts with `word:` or much like one of `keys`."""
     text = read_text(path, limit)
+    title = re.match(r"\s*+(?![\w.-]++\s*+:)((\w++)[^=\[\n]*)\n", text)
+    if title and not get_close_matches(title[2].lower(), keys, cutoff=0.8):
+        logging.getLogger("fastinv").warning("%s: %r is taken for a title", path, title[1][:80])
+        text = text[: title.start(1)] + text[title.end(1) :]
     try:
         return _parse(path, text)
     except InputError:
-        return _parse(path, _repaired(text, keys))
+        return _parse(path, _repaired(text))
 
 
 def _parse(path: Path, text: str) -> dict[str, Any]:
     try:
-        return tomllib.loads(text)
+        if not _DEEP_KEY.search(text) and not _is_deeper(document := tomllib.loads(text), _MAX_DEPTH):
+            return document
     except RecursionError:
-        raise InputError(f"{path}: lists or tables are nested too deeply") from None
+        pass
     except ValueError as error:
         number = re.search(r"at line (\d+)", str(error))
-        line = text.split("\n")[int(number[1]) - 1].strip() if number else ""
+        line = text.split("\n")[int(number[1]) - 1].strip()[:80] if number else ""
         bare = re.search(r"= *\[? *([a-zA-Z]|\d+\^)", line)
         hint = "; names and forms such as 2^255-19 go in quotes" if bare else ""
-        raise InputError(f"{path}: not valid TOML: {error}{f': {line[:80]}' * bool(line)}{hint}") from None
+        raise InputError(f"{path}: not valid TOML: {error}{f': {line}' * bool(line)}{hint}") from None
+    raise InputError(f"{path}: keys, tables or lists are nested deeper than the limit of {_MAX_DEPTH}")
 
 
-def _repaired(text: str, keys: Collection[str]) -> str:
-    if (title := re.match(r"\s*(\w+)[^=\[\n]*\n", text)) and title[1].lower() not in keys:
-        text = "\n" * title[0].count("\n") + text[title.end() :]
+def _is_deeper(value: Any, depth: int) -> bool:
+    inner = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+    return depth < 0 or any(_is_deeper(each, depth - 1) for each in inner)
+
+
+def _repaired(text: str) -> str:
     pieces = _STRING_OR_COMMENT.split(text)
     text = "".join(piece if odd % 2 else piece.translate(_TYPOGRAPHY) for odd, piece in enumerate(pieces))
     strings = (found for found in _STRING_OR_COMMENT.findall(text) if found[0] != "#")
     masked = _STRING_OR_COMMENT.sub(lambda found: "" if found[0][0] == "#" else "\0", text)
     for pattern, replacement in _REPAIRS:
         masked = re.sub(pattern, replacement, masked)
-    return re.sub("\0", lambda _: next(strings), masked)
+    return re.sub("\0", lambda _: next(strings, "\0"), masked)
