@@ -23,6 +23,7 @@ class SynthOptions(BaseModel):
     nobram: bool = parameter(False, "use no block RAM")
     nolutram: bool = parameter(False, "use no LUT RAM")
     dff: bool = parameter(False, "let ABC optimise across flip-flops")
+    fill_carry: bool = parameter(True, "fold the LUTs in front of carry cells into them")
 
 
 class RouteOptions(BaseModel):

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from . import cells
+from .carry import fill_carry
 from .harness import add_port_registers
 from .measurement import Measurement, StageFailure
 from .options import SynthOptions
@@ -20,12 +21,15 @@ _ICE40_OPTIONS = ("nobram", "dff")
 
 def script(target: Target, options: SynthOptions) -> str:
     command = [word for word in target.synth if not (options.nodsp and word == "-dsp")]
-    flags = [name for name, on in options if on and (target.family != "ice40" or name in _ICE40_OPTIONS)]
+    flags = [name for name, on in options if on and name != "fill_carry"]
+    flags = [name for name in flags if target.family != "ice40" or name in _ICE40_OPTIONS]
     # Stopping before `check` leaves out `autoname`, which is slow and buries the names of real signals.
     command += [*(f"-{flag}" for flag in flags), "-top top -run :check"]
     if target.family == "ice40" or options.nolutram:  # without LUT RAM, a request for it is an error
         command.insert(0, "setattr -unset ram_style a:ram_style=distributed;")
     tidy = "delete t:$scopeinfo; opt_clean; check -noinit; stat"
+    if target.family == "ecp5" and options.fill_carry:  # the script is this stage's cache key
+        tidy += "; log fill_carry 1 follows"
     return f"read_rtlil top.il; {' '.join(command)}; {tidy}; select top; write_json -selected top.json"
 
 
@@ -36,6 +40,8 @@ def synthesize(
     (folder / "top.il").write_text(rtlil, encoding="utf-8")
     yosys.run(["-p", script(target, options)], folder)
     module = json.loads((folder / "top.json").read_bytes())["modules"]["top"]
+    if target.family == "ecp5" and options.fill_carry:
+        fill_carry(module)
     measurement = cells.count(target.family, Counter(cell["type"] for cell in module["cells"].values()))
     if target.family == "nexus":
         _free_carry_inputs(module["cells"].values())

@@ -1,0 +1,87 @@
+"""One half of a carry cell: what it computes, and how to make it compute the same from other nets.
+
+propagate = INIT[8D + 4C + 2B + A] and generate = INIT[2B + A]. The sum is propagate ^ carry in, and the
+carry out is the carry in where propagate is 1, else generate. `inject` turns generate, and the carry into the
+sum, to 0.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import combinations
+
+from .logic import TRUE, Net, Window, look_up, minterms
+
+
+@dataclass(frozen=True)
+class Half:
+    pins: tuple[Net, ...]  # A, B, C and D
+    init: int
+    inject: bool
+
+    def outputs(self, window: Window, carry_in: int) -> tuple[int, int]:
+        """The tables of the sum and of the carry out."""
+        tables = tuple(window[pin] for pin in self.pins)
+        propagate, generate = look_up(self.init, tables), look_up(self.init, tables[:2])
+        if self.inject:
+            return propagate, propagate & carry_in
+        return propagate ^ carry_in, propagate & carry_in | ~propagate & generate
+
+
+@dataclass(frozen=True)
+class Task:
+    """What a half has to do, as truth tables. Generate is free outside `ones` and `zeros`."""
+
+    propagate: int
+    ones: int
+    zeros: int
+    injects: tuple[bool, ...]  # the values of `inject` that would do
+
+    @classmethod
+    def of(cls, half: Half, window: Window, sum_read: bool, carry_read: bool) -> "Task":
+        propagate, generate = half.outputs(window, 0)
+        if half.inject:
+            return cls(propagate, 0, 0, (True,))
+        matters = TRUE & ~propagate if carry_read else 0
+        either = not sum_read and not generate & matters
+        return cls(propagate, generate & matters, ~generate & matters, (False, True)[: 1 + either])
+
+
+@dataclass(frozen=True)
+class Fit:
+    order: tuple[int, ...]  # which of the offered tables goes to A, B, C and D; one past the last is a 1
+    init: int
+    inject: bool
+
+    def on(self, nets: Sequence[Net]) -> Half:
+        return Half(tuple([*nets, "1"][index] for index in self.order), self.init, self.inject)
+
+
+@cache
+def fits(task: Task, tables: tuple[int, ...]) -> list[Fit]:
+    """A way to do the task from each set of up to four of `tables` that has one."""
+    sets = (chosen for size in range(5) for chosen in combinations(range(len(tables)), size))
+    return [found for chosen in sets if (found := fit(task, tables, chosen))]
+
+
+def fit(task: Task, tables: Sequence[int], chosen: Sequence[int]) -> Fit | None:
+    if any(term & task.propagate and term & ~task.propagate for term in minterms(tables[i] for i in chosen)):
+        return None
+    # A spare pin is tied high: that costs no wire, and on C or D it leaves INIT[3:0] to generate alone.
+    padded, tables = [*chosen, *[len(tables)] * (4 - len(chosen))], [*tables, TRUE]
+    for inject in task.injects:
+        for pair in combinations(range(4), 2):
+            order = tuple(padded[i] for i in (*pair, *(i for i in range(4) if i not in pair)))
+            terms = minterms(tables[i] for i in order)
+            ones, zeros = _reached(terms, task.propagate), _reached(terms, ~task.propagate)
+            if not inject:
+                terms = minterms(tables[i] for i in order[:2])
+                ones, zeros = ones | _reached(terms, task.ones), zeros | _reached(terms, task.zeros)
+            if not ones & zeros:
+                return Fit(order, ones, inject)
+    return None
+
+
+def _reached(terms: Sequence[int], where: int) -> int:
+    """The bits of INIT that are read somewhere in `where`."""
+    return sum(1 << index for index, term in enumerate(terms) if term & where)

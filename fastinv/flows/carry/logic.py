@@ -1,0 +1,127 @@
+"""The LUTs of a module in Yosys's JSON format, as a graph whose nets have truth tables.
+
+A truth table is an integer with one bit for each assignment of a window's leaves.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+Net = int | str  # a number, or one of the constants "0", "1" and "x"
+Window = dict[Net, int]  # nets and their truth tables
+
+LEAVES = 8
+TRUE = (1 << 2**LEAVES) - 1
+VARIABLES = [sum(1 << row for row in range(2**LEAVES) if row >> index & 1) for index in range(LEAVES)]
+_WINDOW_NETS = 16  # bounds the search, which tries every four of them
+
+
+def minterms(tables: Iterable[int]) -> list[int]:
+    """Entry i is where the tables, the first as the lowest bit, spell i."""
+    terms = [TRUE]
+    for table in tables:
+        terms = [term & ~table for term in terms] + [term & table for term in terms]
+    return terms
+
+
+@cache
+def look_up(init: int, tables: tuple[int, ...]) -> int:
+    return sum(term for index, term in enumerate(minterms(tables)) if init >> index & 1)
+
+
+@dataclass(frozen=True)
+class Lut:
+    name: str
+    init: int
+    pins: tuple[Net, ...]
+
+    @property
+    def inputs(self) -> list[int]:
+        return [net for net in self.pins if isinstance(net, int)]
+
+
+class Logic:
+    def __init__(self, module: dict[str, Any]) -> None:
+        self.module = module
+        self.luts: dict[Net, Lut] = {}  # by output
+        self.loads: Counter[Net] = Counter(net for port in module["ports"].values() for net in port["bits"])
+        for name, cell in module["cells"].items():
+            ports = cell["connections"]
+            for port, nets in ports.items():
+                if cell["port_directions"][port] != "output":
+                    self.loads.update(nets)
+            if cell["type"] == "LUT4":
+                pins = tuple(ports[pin][0] for pin in "ABCD")
+                self.luts[ports["Z"][0]] = Lut(name, int(cell["parameters"]["INIT"], 2), pins)
+        self._depths: dict[Net, int] = {}
+        # Each LUT is listed under its quietest input alone, so that a select line has no long list.
+        self._readers: dict[Net, list[Net]] = defaultdict(list)
+        for net, lut in self.luts.items():
+            self._readers[min(lut.inputs, key=self.loads.__getitem__, default=0)].append(net)
+
+    def depth(self, net: Net) -> int:
+        """The most LUTs in a row that lead to a net."""
+        if net in self.luts and net not in self._depths:
+            self._depths[net] = 1 + max(map(self.depth, self.luts[net].pins))
+        return self._depths.get(net, 0)
+
+    def window(self, roots: Sequence[Net]) -> Window:
+        """The LUTs in front of `roots`, and those beside them that read nothing else."""
+        leaves = list(dict.fromkeys(net for net in roots if isinstance(net, int)))
+        inner: list[int] = []
+
+        def added(leaf: int) -> list[int]:
+            return [net for net in dict.fromkeys(self.luts[leaf].inputs) if net not in leaves + inner]
+
+        while len(leaves + inner) < _WINDOW_NETS:
+            fitting = [net for net in leaves if net in self.luts and len(leaves + added(net)) <= LEAVES + 1]
+            if not fitting:
+                break
+            leaf = min(fitting, key=lambda net: (self.loads[net] > 1, len(added(net))))
+            leaves += added(leaf)
+            leaves.remove(leaf)
+            inner.append(leaf)
+        window: Window = {"0": 0, "x": 0, "1": TRUE} | dict(zip(leaves, VARIABLES, strict=False))
+        for net in sorted(inner, key=self.depth):
+            window[net] = self.table(net, window)
+        nets: list[Net] = [*leaves, *inner]
+        for known in nets:  # grows as it goes
+            for reader in self._readers[known]:
+                new = reader in self.luts and reader not in window and len(nets) < _WINDOW_NETS
+                if new and all(pin in window for pin in self.luts[reader].pins):
+                    window[reader] = self.table(reader, window)
+                    nets.append(reader)
+        return window
+
+    def table(self, net: Net, window: Window) -> int:
+        lut = self.luts[net]
+        return look_up(lut.init, tuple(window[pin] for pin in lut.pins))
+
+    def freed(self, nets: Iterable[Net]) -> set[Net]:
+        """The LUTs that nothing would read if each of `nets` lost a load."""
+        lost: Counter[Net] = Counter()
+        todo, dead = list(nets), set()
+        while todo:
+            lost[net := todo.pop()] += 1
+            if net in self.luts and lost[net] == self.loads[net]:
+                dead.add(net)
+                todo += self.luts[net].pins
+        return dead
+
+    def cone(self, net: Net, among: set[Net]) -> set[Net]:
+        """The LUTs of `among` that a net needs."""
+        if net not in among:
+            return set()
+        return {net}.union(*(self.cone(pin, among) for pin in self.luts[net].pins))
+
+    def move_loads(self, old: Sequence[Net], new: Sequence[Net]) -> None:
+        """A cell reads `new` in place of `old`. LUTs that are left without a reader go."""
+        self.loads.update(new)
+        dead = self.freed(old)
+        self.loads.subtract(old)
+        for net in dead:
+            lut = self.luts.pop(net)
+            self.loads.subtract(lut.pins)
+            del self.module["cells"][lut.name]
