@@ -4,6 +4,8 @@ from amaranth import Cat, Const, Module, Mux, Signal, Value
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
+from .delay import delayed
+
 LEVELS_PER_CYCLE = 4  # about as slow as a block RAM or a short carry chain
 
 
@@ -35,9 +37,6 @@ class BarrelShifter(wiring.Component):
                 m.d.comb += level.eq(Mux(distance[-1], moved[: len(level)], value[: len(level)]))
                 value, distance = level, distance[:-1]
             if cycles_left > 1:
-                held_value = Signal(len(value), reset_less=True)
-                held_distance = Signal(len(distance), reset_less=True)
-                m.d.sync += [held_value.eq(value), held_distance.eq(distance)]
-                value, distance = held_value, held_distance
+                value, distance = delayed(m, value, "held_value"), delayed(m, distance, "held_distance")
         m.d.comb += self.result.eq(value)
         return m

@@ -7,6 +7,7 @@ from amaranth.lib.wiring import In, Out
 from fastinv.core import InputError, ceil_div
 
 from .barrel_shifter import LEVELS_PER_CYCLE, BarrelShifter
+from .delay import delay_line, delayed
 from .word_store import Cursor, WordStore
 
 
@@ -67,14 +68,16 @@ class SequentialVariableShifter(wiring.Component):
         whole = self.right[levels:].as_signed()
         index = Signal(whole.shape(), reset_less=True)
         bank, inside, was_inside = Signal(), Signal(), Signal()
-        fine = [Signal(levels, reset_less=True, name=f"fine_{age}") for age in range(4)]
+        fine = Signal(levels, reset_less=True)  # the rest of the distance
         with m.If(self.start):
             m.d.sync += [index.eq(whole), inside.eq((whole >= 0) & (whole < chunks))]
-            m.d.sync += [bank.eq(newest), fine[0].eq(self.right[:levels])]
+            m.d.sync += [bank.eq(newest), fine.eq(self.right[:levels])]
         with m.Else():
             m.d.sync += [index.eq(index + 1), inside.eq(Mux(inside, index != chunks - 1, index == -1))]
         m.d.comb += store.r_addr.eq(Cat(bank, Mux(inside, index, 0)))
-        m.d.sync += [was_inside.eq(inside), Cat(fine[1:]).eq(Cat(fine[:-1]))]
+        m.d.sync += was_inside.eq(inside)
+        for age in (1, 2, 3):  # until the window is full
+            fine = delayed(m, fine, f"fine_{age}")
 
         # The rest is a short shift of a window of two neighbouring chunks.
         low, high = Signal(bits, reset_less=True), Signal(bits, reset_less=True)
@@ -82,8 +85,7 @@ class SequentialVariableShifter(wiring.Component):
         m.submodules.short = short = BarrelShifter(
             value_bits=2 * bits, result_bits=bits, levels=levels, left=False, latency=self.latency - 5
         )
-        shifted, started = Signal(bits, reset_less=True), Signal(self.latency)
-        m.d.sync += [shifted.eq(short.result), started.eq(Cat(self.start, started))]
-        m.d.comb += [short.value.eq(Cat(low, high)), short.distance.eq(fine[-1])]
-        m.d.comb += [self.shifted.eq(shifted), self.first.eq(started[-1])]
+        started = delay_line(m, self.start, "started", self.latency, reset=True)
+        m.d.comb += [short.value.eq(Cat(low, high)), short.distance.eq(fine)]
+        m.d.comb += [self.shifted.eq(delayed(m, short.result, "result")), self.first.eq(started[-1])]
         return m

@@ -1,8 +1,10 @@
 """A RAM of words with one read and one write port, and the counter that walks through one."""
 
 from amaranth import Module, Mux, Signal
-from amaranth.lib import memory, wiring
+from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
+
+from . import ram
 
 
 class WordStore(wiring.Component):
@@ -26,16 +28,9 @@ class WordStore(wiring.Component):
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        bits = len(self.r_data)
-        m.submodules.ram = ram = memory.Memory(
-            shape=bits, depth=self._depth, init=[], attrs={"no_rw_check": 1}
-        )
-        # Yosys honours `no_rw_check` only when it merges the output register into the RAM itself.
-        read, write, word = ram.read_port(domain="comb"), ram.write_port(), Signal(bits, reset_less=True)
-        with m.If(self.r_en):
-            m.d.sync += word.eq(read.data)
-        m.d.comb += [read.addr.eq(self.r_addr), self.r_data.eq(word)]
-        m.d.comb += [write.addr.eq(self.w_addr), write.en.eq(self.w_en), write.data.eq(self.w_data)]
+        m.submodules.ram = memory = ram.unchecked(bits=len(self.r_data), depth=self._depth)
+        m.d.comb += self.r_data.eq(ram.read(m, memory, self.r_addr, when=self.r_en))
+        ram.write(m, memory, self.w_addr, self.w_data, self.w_en)
         return m
 
 

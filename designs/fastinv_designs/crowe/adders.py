@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 from amaranth import C, Cat, Mux, Value
 
+from ..blocks.adder import add
+
 
 class Sum(NamedTuple):
     bits: Value
@@ -11,9 +13,8 @@ class Sum(NamedTuple):
 
 
 def ripple_add(a: Value, b: Value, carry: Value) -> Sum:
-    # The carry enters as an extra low bit, so that synthesis makes one chain and not two.
-    total = Cat(C(1), a) + Cat(carry, b)
-    return Sum(total[1:-1], total[-1])
+    total = add(a, b, carry)
+    return Sum(total.bits, total.carry)
 
 
 def select_add(a: Value, b: Value, carry: Value) -> Sum:

@@ -7,7 +7,9 @@ from amaranth.utils import ceil_log2
 
 from fastinv.core import Core, ceil_div
 
+from ..blocks.adder import add
 from ..blocks.barrel_shifter import BarrelShifter
+from ..blocks.delay import delay_line, delayed
 from .schedule import FINISHING, Sequencer, Stage
 from .steering import Steering, addend
 
@@ -25,10 +27,9 @@ def slow_sum(m: Module, a: Value, b: Value, carry: Value, cycles: int) -> Signal
     total, span = Signal(len(a)), ceil_div(len(a), cycles)
     for low in range(0, len(a), span):
         part = slice(low, low + span)
-        segment = (Cat(carry, a[part]) + Cat(carry, b[part]))[1:]
-        carry = Signal(reset_less=True, name=f"carry_{low + span}")
-        m.d.comb += total[part].eq(segment)
-        m.d.sync += carry.eq(segment[-1])
+        segment = add(a[part], b[part], carry, gate=carry)
+        m.d.comb += total[part].eq(segment.bits)
+        carry = delayed(m, segment.carry, f"carry_{low + span}")
     return total
 
 
@@ -108,9 +109,7 @@ class FullWidthCore(Core):
             m.d.sync += [v.eq(0), r.eq(1)]
 
         if design.finish:
-            all_out = Signal(shifter.latency, reset_less=True)  # the top bit of `left`, beside the shifter
-            too_far = Cat(left[-1], all_out)
-            m.d.sync += all_out.eq(too_far)
+            too_far = delay_line(m, left[-1], "all_out", shifter.latency)  # beside the shifter
             m.d.sync += steering.v_bits.eq(Mux(too_far[-1], 0, shifter.result[-2:]))
         else:
             words = design.output_words["inverse"]

@@ -4,6 +4,8 @@ from amaranth import Cat, Module, Mux, Signal
 from amaranth.lib import data, wiring
 from amaranth.lib.wiring import In, Out
 
+from ..blocks.adder import add
+from ..blocks.delay import delay_line, delayed
 from ..blocks.variable_shifter import SequentialVariableShifter
 from ..blocks.word_store import Cursor, WordStore
 from .steering import OPERATION, addend
@@ -83,8 +85,7 @@ class GcdLane(wiring.Component):
         ]
 
         carry_in = Signal(reset_less=True)
-        wide = Signal(bits + 1)
-        m.d.comb += wide.eq((Cat(carry_in, a) + Cat(carry_in, b))[1:])
+        wide = add(a, b, carry_in, gate=carry_in).named(m, "wide").whole
         m.d.sync += [
             Cat(total, carry).eq(wide),
             carry_in.eq(Mux(read.first | read.is_m | read.is_x, op.carry, wide[-1])),
@@ -153,9 +154,8 @@ class CoefficientLane(wiring.Component):
             m.d.sync += self.v_bits.eq(v.shifted[:2])
 
         # R is read late, to meet V as it leaves the shifter. The pass runs on into the next one.
-        started, op = Signal(v.latency), Signal(OPERATION, reset_less=True)
-        addressing_first, reading_first = started[-2], started[-1]
-        m.d.sync += started.eq(Cat(self.start, started))
+        *_, addressing_first, reading_first = delay_line(m, self.start, "started", v.latency, reset=True)
+        op = Signal(OPERATION, reset_less=True)
         with m.If(addressing_first):
             m.d.sync += op.eq(self.operation)
         m.d.comb += [
@@ -169,14 +169,14 @@ class CoefficientLane(wiring.Component):
         a, b, total = (Signal(bits, reset_less=True, name=name) for name in ("a", "b", "total"))
         carry = Signal(reset_less=True)
         m.d.sync += [a.eq(Mux(op.keep, r.r_data, 0)), b.eq(addend(op, v.shifted))]
-        m.d.sync += Cat(total, carry).eq((Cat(carry, a) + Cat(carry, b))[1:])
+        m.d.sync += Cat(total, carry).eq(add(a, b, carry, gate=carry).whole)
         with m.If(reading_first):
             m.d.sync += carry.eq(op.carry)
         m.d.comb += [v.load.eq(reading_first & op.swap), v.chunk.eq(a)]
 
         m.submodules.writer = writer = Cursor(self._words)
-        adding_first, writing_first = Signal(), Signal()
-        m.d.sync += [adding_first.eq(reading_first), writing_first.eq(adding_first)]
+        adding_first = delayed(m, reading_first, "adding_first", reset=True)
+        writing_first = delayed(m, adding_first, "writing_first", reset=True)
         m.d.comb += [
             writer.sweep.eq(writing_first),
             r.w_addr.eq(writer.index),

@@ -6,7 +6,8 @@ from amaranth import Cat, Module, Mux, Signal, Value
 from amaranth.lib import data, wiring
 from amaranth.lib.wiring import In, Out
 
-from .flags import delayed, flags_layout
+from ..blocks.delay import delayed
+from .flags import flags_layout
 from .lookahead import step_layout
 
 if TYPE_CHECKING:

@@ -6,8 +6,8 @@ from amaranth import Module, Mux
 
 from fastinv.core import Core
 
+from ..blocks.delay import delayed
 from .control import Control
-from .flags import delayed
 from .lookahead import Lookahead
 from .memory import variable
 from .pipes import AddSub, PipeAB, PipeBezout

@@ -1,8 +1,10 @@
-"""The flags that travel through the pipes beside each word."""
+"""The flags that travel through the pipes beside each word.
 
-from typing import TYPE_CHECKING, Any
+No pipe needs a reset: stale words stay ahead of those that overwrite them.
+"""
 
-from amaranth import Module, Signal
+from typing import TYPE_CHECKING
+
 from amaranth.lib import data
 
 if TYPE_CHECKING:
@@ -26,10 +28,3 @@ def flags_layout(design: "Felix") -> data.StructLayout:
             "watch": 1,  # a zero from PipeAB means that the algorithm has converged
         }
     )
-
-
-def delayed(m: Module, value: Any, name: str) -> Any:
-    """`value` one cycle later. No pipe needs a reset: stale words stay ahead of those that overwrite them."""
-    register = Signal(value.shape(), name=name, reset_less=True)
-    m.d.sync += register.eq(value)
-    return register

@@ -6,7 +6,8 @@ from amaranth import C, Module, Mux, Signal, Value, signed
 from amaranth.lib import data, wiring
 from amaranth.lib.wiring import In, Out
 
-from .flags import delayed, flags_layout
+from ..blocks.delay import delayed
+from .flags import flags_layout
 
 if TYPE_CHECKING:
     from .design import Felix

@@ -4,6 +4,8 @@ from amaranth import Module, Value
 from amaranth.lib import data
 from amaranth.lib.memory import Memory
 
+from ..blocks import ram
+
 
 def variable(
     m: Module, name: str, words: int, *, read: Value, flags: data.View, enable: Value, word: Value
@@ -11,11 +13,7 @@ def variable(
     """The word at the address `read`, in the same cycle. A valid `word` is stored when `enable` is high."""
     memory = Memory(shape=len(word), depth=words, init=[], attrs={"ram_style": "distributed"})
     m.submodules[f"mem_{name}"] = memory
-    reader, writer = memory.read_port(domain="comb"), memory.write_port()
-    m.d.comb += [
-        reader.addr.eq(read),
-        writer.addr.eq(flags.address),
-        writer.data.eq(word),
-        writer.en.eq(flags.valid & enable),
-    ]
+    reader = memory.read_port(domain="comb")
+    m.d.comb += reader.addr.eq(read)
+    ram.write(m, memory, flags.address, word, flags.valid & enable)
     return reader.data

@@ -2,24 +2,16 @@
 
 from typing import TYPE_CHECKING
 
-from amaranth import C, Cat, Module, Mux, Signal, Value
+from amaranth import C, Cat, Module, Mux, Signal
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
-from .flags import delayed, flags_layout
+from ..blocks import serial
+from ..blocks.delay import delayed
+from .flags import flags_layout
 
 if TYPE_CHECKING:
     from .design import Felix
-
-
-def _serial_sum(m: Module, x: Value, y: Value, *, restart: Value, carry_in: Value, minus: bool) -> Value:
-    """This word of x + y or x - y. `restart` and `carry_in` come one cycle before the first word."""
-    carry = Signal(reset_less=True)
-    # The carry enters as an extra low bit, so that synthesis makes one chain and not two.
-    total = Signal(len(x) + 2)
-    m.d.comb += total.eq(Cat(C(0), x) - Cat(carry, y) if minus else Cat(C(1), x) + Cat(carry, y))
-    m.d.sync += carry.eq(Mux(restart, carry_in, total[-1]))
-    return total[1:-1]
 
 
 class AddSub(wiring.Component):
@@ -49,7 +41,7 @@ class AddSub(wiring.Component):
         x, y = delayed(m, self.left, "left_word"), Signal(q, reset_less=True, name="right_word")
         with m.If(~self.hold):
             m.d.sync += y.eq(self.right & self.use_right.replicate(q) ^ self.sub.replicate(q))
-        total = _serial_sum(m, x, y, restart=self.first, carry_in=self.carry_in, minus=False)
+        total = serial.add(m, x, y, self.first, self.carry_in, "total")
         m.d.comb += self.odd.eq(delayed(m, self.left[0] ^ self.right[0] & self.use_right, "parity"))
         m.d.comb += [self.x.eq(x), self.y.eq(y), self.total.eq(total)]
         return m
@@ -108,12 +100,12 @@ class Halving(wiring.Component):
         m.d.sync += still_adding.eq(adding & early.valid & ~early.final)
 
         next_odd = []
-        for name, value, constant, half in (
-            ("uy", self.p, self.early_b0, self.half_p),
-            ("mn", self.q, self.early_a0, self.half_q),
+        for name, combine, value, constant, half in (
+            ("uy", serial.add, self.p, self.early_b0, self.half_p),
+            ("mn", serial.subtract, self.q, self.early_a0, self.half_q),
         ):
             addend = delayed(m, Mux(adding, constant, 0), f"{name}_addend")
-            total = _serial_sum(m, value, addend, restart=early.first, carry_in=C(0), minus=name == "mn")
+            total = combine(m, value, addend, early.first, C(0), name)
             word = delayed(m, total, f"{name}_sum")
             shifted = Mux(shifting, Cat(word[1:], Mux(sum_flags.final, word[-1], total[0])), word)
             m.d.comb += half.eq(delayed(m, shifted, f"{name}_half") if self._registered else shifted)

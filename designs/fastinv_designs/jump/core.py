@@ -5,6 +5,8 @@ from amaranth.lib.memory import Memory
 
 from fastinv.core import Core, Design
 
+from ..blocks import ram
+from ..blocks.delay import delayed
 from .lanes import alternate, lane
 from .matrix import MatrixEngine
 from .plan import Plan
@@ -16,7 +18,7 @@ SMALL_RAM_BITS = 4096  # up to here, LUT RAM takes less area than a block of its
 class JumpCore(Core):
     """Word j of f, d and m is at the multipliers in cycles 2j+2 and 2j+3 of a pass; of g and e, one later."""
 
-    def __init__(self, design: Design, plan: Plan, memory: str) -> None:
+    def __init__(self, design: Design, plan: Plan, memory: ram.Style) -> None:
         super().__init__(design)
         self._plan, self._fixed_modulus = plan, design.built_in_modulus
         self._memory = memory
@@ -68,29 +70,26 @@ class JumpCore(Core):
 
     def _values(self, m: Module, control: Sequencer, word: Value) -> Value:
         """The RAM of f and g, in the lower half of each word, and of d and e."""
-        m.submodules.values = ram = _ram(len(word), self._plan.period, self._memory)
-        port = ram.write_port()
-        address = Cat(control.write_row, control.write_word)
-        m.d.comb += [port.addr.eq(address), port.data.eq(word), port.en.eq(control.write)]
-        return _read(m, ram, Cat(control.read_row, control.read_word), control.advance)
+        values = ram.unchecked(bits=len(word), depth=self._plan.period, style=self._memory)
+        m.submodules.values = values
+        ram.write(m, values, Cat(control.write_row, control.write_word), word, control.write)
+        return ram.read(m, values, Cat(control.read_row, control.read_word), when=control.advance)
 
     def _modulus(self, m: Module, control: Sequencer, engine: MatrixEngine) -> Value:
         q, depth = self._plan.q, self._plan.operand_words
         if self._fixed_modulus:
             words = [(self._fixed_modulus >> q * j) % (1 << q) for j in range(depth)]
-            ram = Memory(shape=q, depth=depth, init=words)
+            memory = Memory(shape=q, depth=depth, init=words)
             m.d.comb += engine.modulus.eq(words[0])
         else:
-            ram = _ram(
-                q, depth, "lut" if self._memory == "block" and q * depth <= SMALL_RAM_BITS else self._memory
-            )
-            port, lowest = ram.write_port(), Signal(q, reset_less=True)
-            m.d.comb += [port.addr.eq(control.write_word), port.data.eq(self.i.payload.data)]
-            m.d.comb += [port.en.eq(control.loading & ~control.write_row), engine.modulus.eq(lowest)]
-            with m.If(port.en & control.take):
-                m.d.sync += lowest.eq(self.i.payload.data)
-        m.submodules.modulus = ram
-        return _read(m, ram, control.read_word, control.advance)
+            small = self._memory == "block" and q * depth <= SMALL_RAM_BITS
+            memory = ram.unchecked(bits=q, depth=depth, style="lut" if small else self._memory)
+            word, writes = self.i.payload.data, Signal(name="writes_modulus")
+            m.d.comb += writes.eq(control.loading & ~control.write_row)
+            ram.write(m, memory, control.write_word, word, writes)
+            m.d.comb += engine.modulus.eq(delayed(m, word, "lowest", when=writes & control.take))
+        m.submodules.modulus = memory
+        return ram.read(m, memory, control.read_word, when=control.advance)
 
     def _operands(
         self, m: Module, control: Sequencer, remainder: Value, cofactor: Value, modulus: Value
@@ -129,17 +128,3 @@ class JumpCore(Core):
             zeros.eq(control.final & (zeros | ~f[:-1].all())),
         ]
         m.d.comb += self.o.payload.error.eq(ones & zeros)
-
-
-def _ram(bits: int, depth: int, memory: str) -> Memory:
-    style = {"auto": {}, "lut": {"ram_style": "distributed"}, "block": {"ram_style": "block"}}[memory]
-    return Memory(shape=bits, depth=depth, init=[], attrs={"no_rw_check": 1, **style})
-
-
-def _read(m: Module, ram: Memory, address: Value, enable: Value) -> Value:
-    # Yosys honours `no_rw_check` only when it merges the output register into the RAM itself.
-    port, word = ram.read_port(domain="comb"), Signal(ram.shape, reset_less=True)
-    m.d.comb += port.addr.eq(address)
-    with m.If(enable):
-        m.d.sync += word.eq(port.data)
-    return word

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from amaranth import Cat, Const, Mux, Signal, Value
 
-from . import limbs
+from ..blocks import limbs
+from ..blocks.unrolled import Track, Unrolled
 from .plan import Plan
-from .unrolled import Track, Unrolled
 
 
 @dataclass(frozen=True)

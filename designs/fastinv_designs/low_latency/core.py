@@ -1,13 +1,14 @@
 """Streams and sequencing. A counter alone drives both handshakes."""
 
-from amaranth import Cat, Const, Module, Mux, Signal, Value, signed
+from amaranth import Const, Module, Signal, Value
 
 from fastinv.core import Core, Design, ceil_div
 
+from ..blocks.timer import Timer
+from ..blocks.unrolled import Track, Unrolled
 from .cofactors import Commands, cofactors
 from .plan import LEAD, Plan
 from .remainders import Decisions, remainders
-from .unrolled import Track, Unrolled
 
 
 class LowLatencyCore(Core):
@@ -57,20 +58,12 @@ class LowLatencyCore(Core):
         return modulus
 
 
-class _Clock:
-    """Flags for the cycles `first` to `last` after loading. Each rises in its cycle and stays high."""
+class _Clock(Timer):
+    """The timer's flags for each step of a cycle: from, or at, the time when step `index` is prepared."""
 
     def __init__(self, steps: Unrolled, first: int, last: int) -> None:
-        self._first, self._unroll = first, steps.unroll
-        self._flags = flags = Signal(last - first + 1, name="reached", reset_less=True)
-        countdown = Signal(signed(first.bit_length() + 1), reset_less=True)
-        steps.m.d.sync += [
-            countdown.eq(Mux(steps.clear, first - 2, countdown - 1)),
-            flags.eq(Mux(steps.clear, 0, Cat(flags[0] | countdown[-1], flags))),
-        ]
-
-    def from_cycle(self, cycle: int) -> Value:
-        return self._flags[cycle - self._first]
+        super().__init__(steps.m, steps.clear, first=first, last=last)
+        self._unroll = steps.unroll
 
     def from_step(self, index: int) -> Track:
         return [self.from_cycle(ceil_div(index + LEAD - step, self._unroll)) for step in range(self._unroll)]

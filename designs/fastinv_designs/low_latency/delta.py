@@ -6,7 +6,7 @@ to 0. The new delta is positive if size grew or was 0. So all that a step needs 
 
 from amaranth import Cat, Module, Mux, Signal, Value
 
-from .unrolled import Track, Unrolled
+from ..blocks.unrolled import Track, Unrolled
 
 
 def next_positive(steps: Unrolled, positive: Track, odd: Track, most: int) -> Track:

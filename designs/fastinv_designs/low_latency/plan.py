@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from .limbs import Limbs
+from ..blocks.limbs import Limbs
 
 LEAD = 1  # the operands come in at time 0, so step t is prepared at time t + LEAD
 

@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 
-from amaranth import Cat, Module, Mux, Signal, Value
+from amaranth import Cat, Mux, Value
 
-from . import limbs
+from ..blocks import limbs
+from ..blocks.unrolled import Track, Unrolled
+from ..blocks.wide_compare import bits_differ
 from .delta import next_positive
 from .plan import Plan
-from .unrolled import Track, Unrolled
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ def remainders(steps: Unrolled, plan: Plan, modulus: Value, x: Value, finished: 
         steps.drive(next_addend[j], _addend, next_f[j], odds[j], swaps[j], steps.once(f"x{j}", x_limb))
     limbs.add(steps, "g", next_g, g, addend, carry=odds[1])
 
-    error = _differ(steps.m, Cat(limb[0] for limb in f)[: plan.n])
+    error = bits_differ(steps.m, Cat(limb[0] for limb in f)[: plan.n], "f_differs")
     return Decisions(next_odd, next_pos, [value[0] for value in next_f[0]], error)
 
 
@@ -55,14 +56,3 @@ def _next_f(f: Value, g: Value, swap: Value, seed: Value) -> Value:
 
 def _addend(f: Value, odd: Value, subtract: Value, seed: Value) -> Value:
     return Mux(odd, f ^ subtract.replicate(len(f)), 0) | seed
-
-
-def _differ(m: Module, bits: Value) -> Value:
-    """Whether `bits` has both ones and zeros, through a register after every two levels of LUTs."""
-    flags = bits[1:] ^ bits[:-1]
-    group = 12
-    while len(flags) > 1:
-        merged = Cat(flags[at : at + group].any() for at in range(0, len(flags), group))
-        flags, group = Signal(len(merged), name="f_differs", reset_less=True), 16
-        m.d.sync += flags.eq(merged)
-    return flags

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from amaranth import Cat, Elaboratable, Module, Mux, Signal, Value
 
-from .serial import delayed
+from ..blocks.delay import delayed
 
 
 class Leaning(NamedTuple):

@@ -2,14 +2,15 @@
 
 from collections.abc import Sequence
 
-from amaranth import Cat, Module, Mux, Signal, Value
+from amaranth import Module, Mux, Signal, Value
 
 from fastinv.core import Core
 
+from ..blocks.adder import add
+from ..blocks.delay import delayed
 from .plan import Plan
 from .ring import Return, Ring
 from .sequencer import Sequencer
-from .serial import delayed
 from .store import Store
 
 
@@ -61,7 +62,7 @@ class Engine:
         continues = self.fetched(fetched & ~ends, "continues")
 
         carry = Signal(reset_less=True)
-        total = Cat(1, self.fetched(a, "augend")) + Cat(carry, self.fetched(b, "addend"))
+        total = add(self.fetched(a, "augend"), self.fetched(b, "addend"), carry)
         with m.If(seq.advance):
-            m.d.sync += carry.eq(Mux(continues, total[-1], first_carry))
-        m.d.comb += [o.payload.data.eq(total[1:-1]), o.payload.last.eq(last)]
+            m.d.sync += carry.eq(Mux(continues, total.carry, first_carry))
+        m.d.comb += [o.payload.data.eq(total.bits), o.payload.last.eq(last)]

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from amaranth import Cat, Elaboratable, Module, Mux, Signal, Value
 
+from ..blocks.delay import delayed
+from ..blocks.serial import Marks, doubled, subtract_late, subtract_promptly
 from .delta import Leaning
-from .serial import Marks, delayed, doubled, subtract, subtract_promptly
 
 
 class Words:
@@ -34,8 +35,8 @@ class Choice(NamedTuple):
 def divstep(m: Module, f: Value, g: Value, choice: Choice, marks: Marks, name: str) -> tuple[Value, Value]:
     """Twice the f and g of the next step, or twice its d and e: f moves left where g would move right."""
     term = Mux(choice.swap, f, Mux(choice.add, ~f, 0))
-    kept = doubled(m, Mux(choice.swap, g, f), marks, name)
-    return kept, subtract(m, g, term, marks.first, choice.add, name)
+    kept = doubled(m, Mux(choice.swap, g, f), marks.before, name)
+    return kept, subtract_late(m, g, term, marks.first, choice.add, name)
 
 
 class Pair(Elaboratable):
@@ -70,12 +71,12 @@ class Pair(Elaboratable):
         for_fg, for_de = self._decide(m)
         f, g = self._step_fg(m, for_fg, marks)
         modulus = delayed(m, i.m, "m1")
-        twice = doubled(m, modulus, marks[0], "m1")
+        twice = doubled(m, modulus, marks[0].before, "m1")
         term = Mux(self.digit[1], ~Mux(self.digit[0], twice, modulus), Mux(self.digit[0], 0, modulus))
-        e = subtract(m, delayed(m, i.e, "e1"), term, self.decided, self.digit[1], "e_adjusted")
+        e = subtract_late(m, delayed(m, i.e, "e1"), term, self.decided, self.digit[1], "e_adjusted")
         d, e = self._step_de(m, delayed(m, i.d, "d1"), e, for_de, marks[1:])
 
-        modulus = delayed(m, doubled(m, twice, marks[0], "twice"), "m2")
+        modulus = delayed(m, doubled(m, twice, marks[0].before, "twice"), "m2")
         cycles = 2 if self._fused else 3
         m.d.comb += [
             o.f.eq(delayed(m, f, "f3")),
@@ -137,5 +138,5 @@ class Pair(Elaboratable):
         m.d.comb += flipped.eq(Mux(choices[1].add, ~d, d))
         term = delayed(m, Mux(choices[1].add | choices[1].swap, flipped, 0), "term")
         d, e, choice = delayed(m, flipped, "d3"), delayed(m, e, "e3"), choices[1].delayed(m, "de_choice3")
-        kept = doubled(m, Mux(choice.swap, e, Mux(choice.add, ~d, d)), marks[1], "de_step2")
+        kept = doubled(m, Mux(choice.swap, e, Mux(choice.add, ~d, d)), marks[1].before, "de_step2")
         return kept, subtract_promptly(m, e, term, marks[1].before, choices[1].add, "de_step2")

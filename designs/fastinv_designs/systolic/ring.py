@@ -5,11 +5,11 @@ from operator import or_
 
 from amaranth import Cat, Const, Elaboratable, Module, Mux, Signal, Value
 
+from ..blocks.delay import delayed
 from .delta import Delta
 from .pair import Pair, Words
 from .plan import Plan
 from .sequencer import Sequencer
-from .serial import delayed
 
 NEVER = Const(0)
 

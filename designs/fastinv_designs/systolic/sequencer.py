@@ -4,8 +4,8 @@ from amaranth import Cat, Const, Elaboratable, Module, Mux, Signal, Value
 
 from fastinv.core import ceil_div
 
+from ..blocks.delay import delayed
 from .plan import Plan
-from .serial import delayed
 
 
 class Sequencer(Elaboratable):

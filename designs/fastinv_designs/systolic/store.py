@@ -1,10 +1,11 @@
 """The memories."""
 
 from amaranth import Cat, Elaboratable, Module, Signal, Value
-from amaranth.lib import memory
+from amaranth.lib.memory import Memory
 
+from ..blocks import ram
+from ..blocks.delay import delayed
 from .plan import Plan
-from .serial import delayed
 
 
 class Store(Elaboratable):
@@ -28,22 +29,17 @@ class Store(Elaboratable):
     def elaborate(self, platform: object) -> Module:
         m, plan = Module(), self._plan
         words = Cat(self.read.values())
-        style = "block" if plan.block_ram else "distributed"
-        m.submodules.ram = ram = memory.Memory(
-            shape=len(words),
-            depth=plan.words,
-            init=[self._init >> at & (1 << plan.q) - 1 for at in range(0, self._init.bit_length(), plan.q)],
-            attrs={"no_rw_check": 1, "ram_style": style} if self._written else {},
-        )
-        # Yosys honours `no_rw_check` only when it merges the output register into the RAM itself.
-        read = ram.read_port(domain="comb")
-        m.d.comb += read.addr.eq(self.r_addr)
-        with m.If(self.r_en):
-            m.d.sync += words.eq(read.data)
+        init = [self._init >> at & (1 << plan.q) - 1 for at in range(0, self._init.bit_length(), plan.q)]
         if self._written:
+            style: ram.Style = "block" if plan.block_ram else "lut"
+            memory = ram.unchecked(bits=len(words), depth=plan.words, style=style, init=init)
             data, enables = zip(*(self._written[name] for name in self.read), strict=True)
-            write = ram.write_port(granularity=plan.q)
-            for name, value in {"addr": self.w_addr, "data": Cat(data), "en": Cat(enables)}.items():
-                given = delayed(m, value, f"late_{name}") if plan.write_register else value
-                m.d.comb += getattr(write, name).eq(given)
+            write = {"address": self.w_addr, "word": Cat(data), "enable": Cat(enables)}
+            if plan.write_register:
+                write = {name: delayed(m, value, f"late_{name}") for name, value in write.items()}
+            ram.write(m, memory, **write)
+        else:
+            memory = Memory(shape=len(words), depth=plan.words, init=init)
+        m.submodules.ram = memory
+        ram.read(m, memory, self.r_addr, when=self.r_en, into=words)
         return m

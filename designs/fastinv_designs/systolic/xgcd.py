@@ -4,9 +4,9 @@ from amaranth import Cat, Module, Mux, Signal, Value
 
 from fastinv.core import Core, Design
 
+from ..blocks.delay import delayed
 from .engine import Engine
 from .plan import LENGTH_FRACTION_BITS, XgcdPlan
-from .serial import delayed
 from .store import Store
 
 

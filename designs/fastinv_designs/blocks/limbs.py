@@ -10,6 +10,7 @@ from itertools import accumulate, count
 
 from amaranth import Cat, Const, Value
 
+from .adder import add_in_gates
 from .unrolled import Track, Unrolled
 
 HEAD = (2, 2)  # the lowest limbs are next to the decisions, so they are short and add in plain gates
@@ -85,11 +86,7 @@ def _chain(a: Value, b: Value, carry: Value) -> Value:
 
 
 def _gates(a: Value, b: Value, carry: Value) -> Value:
-    bits = []
-    for x, y in zip(a, b, strict=True):
-        bits.append(x ^ y ^ carry)
-        carry = x & y | carry & (x ^ y)
-    return Cat(*bits, carry)
+    return add_in_gates(a, b, carry).whole
 
 
 def _cut(value: Value, widths: Sequence[int]) -> list[Value]:
