@@ -1,6 +1,5 @@
 """From a design point to the one RTLIL text that is simulated, proved, synthesized and exported."""
 
-import re
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,9 +9,9 @@ import amaranth
 from amaranth.back import rtlil
 from amaranth.hdl import ClockDomain, Elaboratable, Module, Signal
 
-from fastinv.core import Core, Design, FastinvError, InputError, VerilogDesign
+from fastinv.core import Core, Design, FastinvError, InputError
 
-from . import yosys
+from .rtl import link
 
 
 class Top(Elaboratable):
@@ -52,13 +51,7 @@ def elaborate(design: Design) -> str:
     with blamed_on(design, "hardware"):
         top = Top(design)
         text = rtlil.convert(top, ports=[top.domain.clk, top.domain.rst, *top.ports.values()], emit_src=False)
-    sources = verilog_sources(design)
-    return _link(text, sources) if sources else text
-
-
-def verilog_sources(design: Design) -> list[Path]:
-    own = design.source_files() if isinstance(design, VerilogDesign) else []
-    return own + [file for inner in design.parts.values() for file in verilog_sources(inner)]
+    return link(design, text)
 
 
 @contextmanager
@@ -76,20 +69,3 @@ def blamed_on(design: Design, member: str) -> Iterator[None]:
         )
         place = f"{Path(frame.filename).name}, line {frame.lineno}"
         raise FastinvError(f"{design.name}'s {member} failed ({place}): {error!r}") from error
-
-
-def _link(text: str, sources: list[Path]) -> str:
-    files: dict[str, bytes] = {}
-    for path in sources:
-        if not re.fullmatch(r"\w[\w.+-]*", name := path.name, re.ASCII):
-            name = f"source{len(files)}{path.suffix}"  # a file name must not be read as Yosys commands
-        try:
-            content = path.read_bytes().removeprefix(b"\xef\xbb\xbf")
-        except OSError as error:
-            raise InputError(f"{path}: {error.strerror}") from None
-        if files.setdefault(name, content) != content:
-            raise InputError(f"two different Verilog sources are named {name}")
-    reads = "".join(
-        f"read_verilog -defer {'-sv' * name.endswith('.sv')} {name}; " for name in files if name.endswith("v")
-    )
-    return yosys.convert(text, f"{reads}{yosys.FLATTEN}; write_rtlil out", files)

@@ -6,8 +6,9 @@ from pathlib import Path
 from amaranth.sim import Simulator, SimulatorContext
 
 from fastinv.core import Design, InputError
-from fastinv.flows.netlist import Top, blamed_on, verilog_sources
+from fastinv.flows.netlist import Top, blamed_on
 from fastinv.flows.process import check_time
+from fastinv.flows.rtl import verilog_sources
 
 from .driver import Driver, Script, Trace, Word
 
