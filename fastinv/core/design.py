@@ -104,6 +104,14 @@ class Design(BaseModel):
         """The proven bound on `cycles` of a variable-time design."""
         return None
 
+    def interval_after(self, cycles: float) -> float | None:
+        """Cycles from the first word of an operation that takes `cycles` alone to the next one's first word.
+
+        It holds in the steady state, back to back with no stalls; for a core that works in bursts it is the
+        mean. None leaves it to be measured in simulation.
+        """
+        return None
+
     @property
     def built_in_modulus(self) -> int | None:
         """The modulus, if it is fixed at build time: by default the parameter `fixed_modulus`."""

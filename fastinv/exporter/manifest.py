@@ -9,9 +9,9 @@ from fastinv.core import Design
 from fastinv.core.hashing import digest
 from fastinv.core.limits import COUNT_BITS
 from fastinv.flows.tools import YOSYS
-from fastinv.runner.verifier import measured_timing
 from fastinv.sim.constant_time import prove_netlist
 from fastinv.sim.simulation import Bench
+from fastinv.sim.timing import measured_timing
 from fastinv.sim.verification import Verdict
 
 from .buses import ports, registers

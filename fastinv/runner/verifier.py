@@ -2,16 +2,15 @@
 
 import pickle
 from pathlib import Path
-from statistics import fmean
 from typing import Any
 
-from fastinv.core import Design, FastinvError, Timing, registry
+from fastinv.core import Design, FastinvError, registry
 from fastinv.core.hashing import digest
 from fastinv.core.plugins import is_file_reference
 from fastinv.flows.measurement import StageFailure
-from fastinv.flows.netlist import blamed_on
 from fastinv.sim.constant_time import prove_netlist
 from fastinv.sim.simulation import Bench
+from fastinv.sim.timing import measured_interval, measured_timing
 from fastinv.sim.verification import check
 
 from .sources import Sources, classes
@@ -31,25 +30,8 @@ def examine(bench: Bench) -> dict[str, Any]:
         values["reason"] = f"differs from gmpy2 on {len(verdict.failures)} of {verdict.cases} cases"
     elif not design.sound:
         values["reason"] = "no case showed its difference from gmpy2"
-    return values | vars(measured_timing(bench, proof.holds))
-
-
-def measured_timing(bench: Bench, constant_time: bool) -> Timing:
-    design = bench.design
-    if design.has_model and (constant_time or design.variable_time):
-        with blamed_on(design, "timing"):
-            return design.timing()
-    # With no model, or with one that wrongly takes its cycles for constant, one input would not do.
-    inputs = design.timing_inputs(not constant_time)
-    runs = [run for run in map(bench.predict, inputs) if run]
-    if not runs:
-        traces = bench.simulate([bench.operation(each, None) for each in inputs])
-        if traces[-1].fault:
-            raise FastinvError(f"while cycles were measured, {traces[-1].fault.text}")
-        runs = list(map(bench.outcome, traces))
-    if constant_time:
-        return Timing(runs[0].cycles, runs[0].compute_cycles, runs[0].cycles)
-    return Timing(fmean(r.cycles for r in runs), fmean(r.compute_cycles for r in runs), design.max_cycles)
+    timing = measured_timing(bench, proof.holds)
+    return values | vars(timing) | {"interval": measured_interval(bench, timing, proof.holds)}
 
 
 def _design(request: dict[str, Any]) -> Design:

@@ -1,4 +1,7 @@
-"""The stream driver: what a bench does in each cycle. `cxxrtl/driver.cc` is the same machine in C++."""
+"""The stream driver: what a bench does in each cycle.
+
+`cxxrtl/driver.cc` is the same machine in C++, with the same stalls in the same cycles.
+"""
 
 import random
 from dataclasses import dataclass, field
@@ -8,15 +11,36 @@ from typing import NamedTuple
 from fastinv.core.limits import COUNT_BITS
 
 
-@dataclass(frozen=True)
-class Operation:
+class Noise(IntEnum):
+    """What the state holds at power-up."""
+
+    NONE = 0
+    ONES = 1
+    ZEROS = 2
+    RANDOM = 3
+
+    def bits(self, width: int, rng: random.Random) -> int:
+        return (
+            rng.getrandbits(width) if self is Noise.RANDOM else (1 << width) - 1 if self is Noise.ONES else 0
+        )
+
+
+class Operation(NamedTuple):
+    """It is due from the end of the one before it. `cxxrtl/driver.cc` has the fields in this order."""
+
     words: list[int]
     count: int
-    limit: int  # cycles after which the core counts as hung
+    limit: int  # cycles of being due after which the core counts as hung
+    eager: bool = False  # offer the words at once, however many operations are still under way
     stall_in: int = 0  # chance of a gap before a word, in 256ths
     stall_out: int = 0  # chance that `o.ready` is low, in 256ths
-    eager: bool = False  # offer the words while the operation before is still under way
-    reset_after: int = 0  # if not 0, pulse reset after this many cycles and expect no result
+    waits: bool = False  # raise `o.ready` only for a word that `o.valid` has shown
+    pause_in: int = 0  # cycles to wait before the operand word `pause_word`
+    pause_out: int = 0  # cycles to leave the result word `pause_word` waiting
+    pause_word: int = 0
+    reset_after: int = 0  # if not 0, pulse reset after being due this long, and expect no result
+    power_up: Noise = Noise.NONE  # begin with this in the state, and a cycle of reset
+    probe: bool = False  # the script's last, which only shows when the core takes a word again
     traced: bool = True  # include in the waveform, if there is one
 
 
@@ -48,17 +72,26 @@ class Fault(IntEnum):
         )[self]
 
 
-@dataclass
+@dataclass(slots=True)
 class Trace:
-    """What became of one operation; the first four are cycle numbers."""
+    """What became of one operation; the first five are cycle numbers."""
 
     first_in: int = 0
     last_in: int = 0
     first_out: int = 0
     last_out: int = 0
+    end: int = 0  # the last cycle in which it was due
     error: bool = False
     fault: Fault = Fault.NONE
     words: list[int] = field(default_factory=list)
+
+    @property
+    def cycles(self) -> int:
+        return self.last_out - self.first_in + 1
+
+    @property
+    def complete(self) -> bool:
+        return self.last_out == self.end and not self.fault
 
 
 class Stimulus(NamedTuple):
@@ -76,17 +109,20 @@ class Word(NamedTuple):
 
 
 class Driver:
-    """Call `drive`, let the logic settle, call `sample`, then clock; until `done`."""
+    """Call `drive`, put `noise` in the state, let the logic settle, `sample`, and clock; until `done`."""
 
     def __init__(self, script: Script) -> None:
         self.script = script
         self.operations = script.operations
+        self.noise = Noise.NONE
+        self.random = random.Random(1)
         self._traces = [Trace() for _ in self.operations]
-        self._random = random.Random(1)
+        self._dice = 1
         self._cycle = 0
-        self._oldest = self._age = 0  # the operation whose result is due, and for how many cycles
+        self._oldest = self._age = 0  # the operation that is due, and for how many cycles
         self._sending = self._sent = 0  # the operation being offered, and its words taken so far
-        self._offering = self._failed = False
+        self._paused_in = self._paused_out = 0
+        self._offering = self._failed = self._starting = self._powered = False
         self._held: Word | None = None
 
     @property
@@ -99,33 +135,57 @@ class Driver:
 
     def drive(self) -> Stimulus:
         self._cycle += 1
-        oldest, noise = self.operations[self._oldest], self._random.getrandbits
-        reset = self._cycle == 1 or 0 < oldest.reset_after == self._age
-        if self._sending < len(self.operations) and not self._offering:
-            upcoming = self.operations[self._sending]
-            self._offering = self._sending <= self._oldest + upcoming.eager and noise(8) >= upcoming.stall_in
-        self._offering &= not reset
+        self._dice = (self._dice * 6364136223846793005 + 1) % 2**64
+        due, trace = self.operations[self._oldest], self._traces[self._oldest]
+        self.noise = Noise.NONE if self._powered else due.power_up
+        self._starting, self._powered = self._cycle == 1 or bool(self.noise), True
+        self._offering = not self._starting and (self._offering or self._begins_to_offer())
         if self._offering:
             operation = self.operations[self._sending]
             data, count = operation.words[self._sent], operation.count
         else:
-            data, count = noise(self.script.word_bits), noise(COUNT_BITS)
-        self._stimulus = Stimulus(reset, self._offering, data, count, noise(8) >= oldest.stall_out)
+            data, count = map(self.random.getrandbits, (self.script.word_bits, COUNT_BITS))
+        pausing = len(trace.words) == due.pause_word and self._paused_out < due.pause_out
+        self._paused_out += pausing and self._held is not None
+        ready = (
+            self._dice >> 56 >= due.stall_out and not pausing and (self._held is not None or not due.waits)
+        )
+        reset = self._starting or 0 < due.reset_after == self._age
+        self._stimulus = Stimulus(reset, self._offering, data, count, ready)
         return self._stimulus
 
     def sample(self, i_ready: bool, word: Word | None) -> None:
         """Take in what the core shows before the clock edge; `word` is None while `o.valid` is low."""
+        if self._starting:
+            return
+        due, trace = self.operations[self._oldest], self._traces[self._oldest]
+        trace.end = self._cycle
         if self._stimulus.rst:
-            if self._cycle > 1:
-                self._retire()
-                self._sending, self._sent, self._held = self._oldest, 0, None
+            self._retire()
+            for later in range(self._oldest, min(self._sending + 1, len(self.operations))):
+                self._traces[later] = Trace()  # lost with the reset, and sent again
+            self._sending, self._sent, self._paused_in = self._oldest, 0, 0
+            self._offering, self._held = False, None
             return
         if self._offering and i_ready:
             self._word_taken()
-        trace = self._traces[self._oldest]
         self._age += 1
-        trace.fault = self._receive(trace, word and word._replace(error=word.error & word.last))
-        self._failed = bool(trace.fault)
+        if due.probe and trace.first_in:
+            self._retire()
+        else:
+            trace.fault = self._receive(trace, word and word._replace(error=word.error & word.last))
+            self._failed = bool(trace.fault)
+
+    def _begins_to_offer(self) -> bool:
+        if self._sending == len(self.operations):
+            return False
+        upcoming = self.operations[self._sending]
+        if self._sending > self._oldest and not upcoming.eager:
+            return False
+        if self._sent == upcoming.pause_word and self._paused_in < upcoming.pause_in:
+            self._paused_in += 1
+            return False
+        return self._dice >> 48 & 255 >= upcoming.stall_in
 
     def _word_taken(self) -> None:
         trace = self._traces[self._sending]
@@ -133,7 +193,7 @@ class Driver:
         self._offering = False
         self._sent += 1
         if self._sent == len(self.operations[self._sending].words):
-            self._sending, self._sent = self._sending + 1, 0
+            self._sending, self._sent, self._paused_in = self._sending + 1, 0, 0
 
     def _receive(self, trace: Trace, word: Word | None) -> Fault:
         if self._age > self.operations[self._oldest].limit:
@@ -154,4 +214,4 @@ class Driver:
         return Fault.NONE
 
     def _retire(self) -> None:
-        self._oldest, self._age = self._oldest + 1, 0
+        self._oldest, self._age, self._paused_out, self._powered = self._oldest + 1, 0, 0, False

@@ -55,6 +55,10 @@ class Bench:
         with blamed_on(self.design, "model"):
             return self.design.model(inputs) if self.design.has_model else None
 
+    def interval_after(self, cycles: float) -> float | None:
+        with blamed_on(self.design, "interval_after"):
+            return self.design.interval_after(cycles)
+
     def operation(self, inputs: Values, predicted: Outcome | None) -> Operation:
         """The unstalled operation on `inputs`. Its limit leaves room for stalls."""
         design = self.design
@@ -67,8 +71,7 @@ class Bench:
 
     def outcome(self, trace: Trace) -> Outcome:
         values = result_values(self.design, trace.words)
-        cycles, compute_cycles = trace.last_out - trace.first_in + 1, trace.first_out - trace.last_in - 1
-        return Outcome(values, trace.error, cycles, compute_cycles)
+        return Outcome(values, trace.error, trace.cycles, trace.first_out - trace.last_in - 1)
 
     def simulate(self, operations: list[Operation], vcd: Path | None = None) -> list[Trace]:
         """A trace per operation, up to and including the first that breaks the protocol."""

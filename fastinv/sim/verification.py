@@ -4,6 +4,7 @@ import random
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from itertools import accumulate
+from math import isclose
 from pathlib import Path
 from typing import Any, Literal
 
@@ -13,6 +14,7 @@ from fastinv.core.cases import all_cases, default_cases
 from .constant_time import Proof, prove_netlist
 from .driver import Operation
 from .simulation import Bench, choose_simulator
+from .timing import overlaps, steady_interval
 
 # Simulated cycles for the default cases. The model runs every case, whatever hardware has time for.
 _CYCLE_BUDGET = {"cxxrtl": 4_000_000, "amaranth": 30_000, "icarus": 30_000, "verilator": 30_000}
@@ -20,7 +22,7 @@ _STALLS = ((64, 64), (0, 192), (192, 0), (0, 0), (128, 128))  # in 256ths, on `i
 _RESETS = 6
 _SHOWN_FAILURES = 3
 
-Condition = Literal["back to back", "under stalls", "after a reset"]
+Condition = Literal["back to back", "in a stream", "under stalls", "after a reset"]
 
 
 @dataclass(frozen=True)
@@ -128,12 +130,16 @@ def check(
     if cases is None and not exhaustive:
         steps = _within(budget, [step for step, _ in wrong[:1]] + steps)
     rng = random.Random(seed)
+    stream = [replace(s, operation=s.operation._replace(eager=True), condition="in a stream") for s in steps]
+    probe = replace(stream[0], operation=stream[0].operation._replace(probe=True))
     script = steps + _disturbed(design, steps, budget // 4, rng) + _reset_everywhere(steps, budget // 16, rng)
+    first_streamed = len(script)
+    script += [*_within(budget // 8, stream), probe]
     traces = bench.simulate([step.operation for step in script])
 
     found = []
     for index, (step, trace) in enumerate(zip(script, traces, strict=False)):
-        if step.operation.reset_after and not trace.fault:
+        if (step.operation.reset_after or step.operation.probe) and not trace.fault:
             continue
         if message := trace.fault.text or _difference(design, step, bench.outcome(trace)):
             flags = f"--sim {bench.simulator} --seed {seed}" + " --exhaustive" * exhaustive
@@ -142,9 +148,22 @@ def check(
             )
             if vcd and len(found) == 1:
                 operations = [
-                    replace(s.operation, traced=i >= index - 1) for i, s in enumerate(script[: index + 2])
+                    s.operation._replace(traced=i >= index - 1) for i, s in enumerate(script[: index + 2])
                 ]
                 bench.simulate(operations, Path(vcd))
+    if not found and bench.interval_after(traces[0].cycles) is not None:
+        streamed = traces[first_streamed:]
+        if overlaps(streamed):
+            paces = [(steps[0], traces[0].cycles, steady_interval(bench, [steps[0].operation]))]
+        else:
+            paces = [
+                (s, a.cycles, b.first_in - a.first_in)
+                for s, a, b in zip(stream, streamed, streamed[1:], strict=False)
+            ]
+        for step, cycles, actual in paces:
+            if not isclose(actual, declared := bench.interval_after(cycles) or 0, rel_tol=1e-12):
+                message = f"interval is {actual:.10g} in hardware and {declared:.10g} by interval_after"
+                found = [Failure("model", step.inputs, message, f"fastinv verify {design}")]
     simulated = len({id(step.inputs) for step in steps})
     cycles = max(max(trace.last_out, trace.last_in) for trace in traces)
     return Verdict(design, bench.simulator, len(inputs), simulated, cycles, found + failures)
@@ -169,7 +188,7 @@ def model_fault(predicted: Outcome, actual: Outcome, *, timed: bool = True) -> s
 
 
 def _difference(design: Design, step: _Step, actual: Outcome) -> str | None:
-    timed = step.condition != "under stalls"
+    timed = step.condition in ("back to back", "after a reset")
     if timed and actual.cycles > (design.max_cycles or actual.cycles):
         return f"{actual.cycles} cycles exceed the bound max_cycles = {design.max_cycles}"
     if step.predicted is None:
@@ -197,14 +216,14 @@ def _disturbed(design: Design, steps: list[_Step], budget: int, rng: random.Rand
             cycles - rng.randint(1, unloading),
         )
         script.append(
-            replace(victim, operation=replace(victim.operation, reset_after=max(1, moments[index % 3])))
+            replace(victim, operation=victim.operation._replace(reset_after=max(1, moments[index % 3])))
         )
         script.append(replace(step, condition="after a reset"))
     if len(survivors) == 1 and (survivors[0].predicted is None or survivors[0].predicted.cycles > budget):
         script.pop()  # a very slow core shows its restart in the stalled operation that follows
     for index, step in enumerate(_within(budget, rng.sample(steps, min(40, len(steps))))):
         stall_in, stall_out = _STALLS[index % len(_STALLS)]
-        operation = replace(step.operation, stall_in=stall_in, stall_out=stall_out, eager=index > 0)
+        operation = step.operation._replace(stall_in=stall_in, stall_out=stall_out, eager=index > 0)
         script.append(replace(step, operation=operation, condition="under stalls"))
     return script
 
@@ -217,7 +236,7 @@ def _reset_everywhere(steps: list[_Step], budget: int, rng: random.Random) -> li
     victim, cycles = rng.choice(short)
     script = []
     for cycle in range(1, cycles):
-        script.append(replace(victim, operation=replace(victim.operation, reset_after=cycle)))
+        script.append(replace(victim, operation=victim.operation._replace(reset_after=cycle)))
         script.append(replace(rng.choice(short)[0], condition="after a reset"))
     return script
 

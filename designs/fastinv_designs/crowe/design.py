@@ -33,6 +33,9 @@ class Crowe(Design):
         """One to load, k of Euclid, two to negate and correct, and 2n-k doublings."""
         return 2 * self.n + 3
 
+    def interval_after(self, cycles: float) -> float:
+        return cycles
+
     def model(self, inputs: Values) -> Outcome:
         inverse, gcd = montgomery_inverse(inputs["x"], inputs["m"], self.n)
         return self.outcome(compute_cycles=self.compute_cycles, error=gcd != 1, inverse=inverse)

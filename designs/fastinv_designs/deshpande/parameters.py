@@ -50,6 +50,9 @@ class Deshpande(Design):
         """The bare core returns all of v_out, in two's complement (erratum A2)."""
         return {"inverse": ceil_div(self.n if self.finish else self.steps + 1, self.word_bits)}
 
+    def interval_after(self, cycles: float) -> float:
+        return cycles
+
     def model(self, inputs: Values) -> Outcome:
         result, invertible = bare_inverse(inputs["m"], inputs["x"], self.steps)
         if self.finish:

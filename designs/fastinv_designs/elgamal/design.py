@@ -24,6 +24,7 @@ from fastinv.core.numbers import MERSENNE_EXPONENTS
 from .model import Reduce, barrett_constant, barrett_reduce, mersenne_reduce, power
 from .processor import Processor
 from .program import Program, hosted
+from .steps import DRAIN_CYCLES
 
 
 class ProcessorDesign(Design):
@@ -68,6 +69,9 @@ class ProcessorDesign(Design):
 
     def host_values(self, m: int) -> Values:
         return {} if self.built_in_modulus else {"mu": barrett_constant(m, self.n, self.q)}
+
+    def interval_after(self, cycles: float) -> float:
+        return cycles + DRAIN_CYCLES  # of the step that sends
 
     def timing(self) -> Timing:
         cycles = self._program_cycles + self.transfer_cycles

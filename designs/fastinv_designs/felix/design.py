@@ -102,6 +102,9 @@ class Felix(Design):
     def max_cycles(self) -> int:
         return self._cycles(self._iterations_run(self.iteration_bound))
 
+    def interval_after(self, cycles: float) -> float:
+        return cycles + self.cycles_per_iteration - self.words - 1  # the rest of the last pass
+
     def model(self, inputs: Values) -> Outcome:
         a, b = inputs["a"], inputs["b"]
         run = self._iterations_run(self.iterations(a, b) if self.variable_time else self.iteration_bound)

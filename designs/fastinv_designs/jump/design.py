@@ -42,6 +42,9 @@ class Jump(Design):
             return f"n={self.n} takes {jumps} jumps, but q={self.q} can reduce only {most}; raise q"
         return None
 
+    def interval_after(self, cycles: float) -> float:
+        return cycles
+
     def model(self, inputs: Values) -> Outcome:
         plan = self.plan
         value, error = inverse(inputs["m"], inputs["x"], plan.jumps, self.q)

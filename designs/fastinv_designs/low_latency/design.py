@@ -38,6 +38,9 @@ class LowLatency(Design):
     def plan(self) -> Plan:
         return Plan(n=self.n, steps=self.steps, unroll=self.unroll, q=self.q)
 
+    def interval_after(self, cycles: float) -> float:
+        return cycles
+
     def model(self, inputs: Values) -> Outcome:
         plan = self.plan
         value, error = inverse(inputs["m"], inputs["x"], plan.steps, plan.halvings)

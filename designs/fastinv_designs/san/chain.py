@@ -68,6 +68,9 @@ class Chain(Design):
         compute = self.compute_cycles(NOMINAL_COUNT if self.job.count else 1)
         return Timing(compute + self.transfer_cycles, compute, compute + self.transfer_cycles)
 
+    def interval_after(self, cycles: float) -> float:
+        return cycles
+
     def model(self, inputs: Values) -> Outcome:
         m, steps = inputs["m"], inputs["t"] if self.job.count else 1
         operands = {**inputs, **self.host_values(m)}

@@ -27,6 +27,9 @@ class _Ring(Design):
     def word_bits(self) -> int:
         return self.q
 
+    def interval_after(self, cycles: float) -> float:
+        return cycles
+
     def _shape(self) -> dict[str, Any]:
         block_ram = self.memory == "block"
         return {"n": self.n, "q": self.q, "stages": self.stages, "fused": self.fused, "block_ram": block_ram}

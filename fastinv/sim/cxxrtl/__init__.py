@@ -14,7 +14,7 @@ from .build import compiler, executable
 
 __all__ = ["compiler", "simulate"]
 
-_HEADER, _OPERATION, _TRACE = struct.Struct("<3Q"), struct.Struct("<8Q"), struct.Struct("<7Q")
+_HEADER, _OPERATION, _TRACE = struct.Struct("<3Q"), struct.Struct("<14Q"), struct.Struct("<8Q")
 
 
 def simulate(rtlil: str, script: Script, vcd: Path | None = None) -> list[Trace]:
@@ -32,8 +32,7 @@ def simulate(rtlil: str, script: Script, vcd: Path | None = None) -> list[Trace]
 def _encode(script: Script, word_size: int) -> bytes:
     parts = [_HEADER.pack(script.word_bits, script.result_words, len(script.operations))]
     for op in script.operations:
-        settings = (op.count, op.limit, op.stall_in, op.stall_out, op.eager, op.reset_after, op.traced)
-        parts.append(_OPERATION.pack(len(op.words), *settings))
+        parts.append(_OPERATION.pack(len(op.words), *op[1:]))
         parts += [word.to_bytes(word_size, "little") for word in op.words]
     return b"".join(parts)
 
@@ -41,7 +40,7 @@ def _encode(script: Script, word_size: int) -> bytes:
 def _decode(stream: io.BytesIO, word_size: int) -> list[Trace]:
     traces = []
     while record := stream.read(_TRACE.size):
-        first_in, last_in, first_out, last_out, error, fault, count = _TRACE.unpack(record)
+        first_in, last_in, first_out, last_out, end, error, fault, count = _TRACE.unpack(record)
         words = [int.from_bytes(stream.read(word_size), "little") for _ in range(count)]
-        traces.append(Trace(first_in, last_in, first_out, last_out, bool(error), Fault(fault), words))
+        traces.append(Trace(first_in, last_in, first_out, last_out, end, bool(error), Fault(fault), words))
     return traces

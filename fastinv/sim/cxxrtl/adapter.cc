@@ -7,6 +7,16 @@ static cxxrtl_design::p_top top;
 template <size_t Bits> static const cxxrtl::value<Bits> &now(const cxxrtl::value<Bits> &port) { return port; }
 template <size_t Bits> static const cxxrtl::value<Bits> &now(const cxxrtl::wire<Bits> &port) { return port.curr; }
 
+#define REGISTER(name) {top.name.curr.data, top.name.next.data, top.name.bits, 1},
+#define MEMORY(name) {top.name.data[0].data, nullptr, top.name.data[0].bits, top.name.depth},
+
+const Storage *state() {
+    static const Storage all[] = {
+#include "state.inc"
+        {}};
+    return all;
+}
+
 #if WAVEFORM
 #include <cxxrtl/cxxrtl_vcd.h>
 #include <fstream>

@@ -1,6 +1,7 @@
 """Compiling a netlist into a simulator, once per netlist."""
 
 import os
+import re
 import shutil
 import subprocess
 import time
@@ -37,6 +38,7 @@ def executable(rtlil: str, *, has_count: bool, waveform: bool) -> Path:
         tidy = "" if waveform else "opt -fast -purge -keepdc; splitnets -driver; opt_clean -purge;"
         source = yosys.convert(rtlil, f"{yosys.FLATTEN}; {tidy} write_cxxrtl -g{4 * waveform} out")
         (folder / "design.cc").write_text(source, encoding="utf-8")
+        (folder / "state.inc").write_text(_state(source), encoding="utf-8")
         one_eval = not waveform and _needs_one_pass(source)
         switches = {"HAS_COUNT": has_count, "ONE_EVAL": one_eval, "WAVEFORM": waveform}
         header, driver = _prebuilt()
@@ -47,6 +49,13 @@ def executable(rtlil: str, *, has_count: bool, waveform: bool) -> Path:
         _compile(folder, *defines, *plain, "-I.", "-include", header, _HERE / "adapter.cc", driver)
 
     return _cached(f"{key}.exe", build)
+
+
+def _state(source: str) -> str:
+    """The registers of the design, and the memories that it writes, as `adapter.cc` lists them."""
+    registers = re.findall(r"^\t(?:/\*\w+\*/ )?wire<[1-9]\d*> (\w+);", source, re.MULTILINE)
+    memories = dict.fromkeys(re.findall(r"\b(memory_\w+)\.update\(", source))
+    return "\n".join([*map("REGISTER({})".format, registers), *map("MEMORY({})".format, memories)])
 
 
 def _needs_one_pass(source: str) -> bool:

@@ -1,5 +1,6 @@
 // What joins the driver, which is compiled once, to a design.
 #pragma once
+#include <cstddef>
 #include <cstdint>
 
 struct Ports {
@@ -10,3 +11,12 @@ struct Ports {
 
 // Apply the inputs, read the outputs as they are before the edge, and clock the design.
 void cycle(Ports &ports, bool traced);
+
+// A register, which has its `next` value beside it, or a memory that the design writes, which has none.
+struct Storage {
+    uint32_t *chunks, *next;
+    size_t bits, words;
+};
+
+// All of the design's state, up to an entry without chunks.
+const Storage *state();
