@@ -29,7 +29,7 @@ def script(target: Target, options: SynthOptions) -> str:
         command.insert(0, "setattr -unset ram_style a:ram_style=distributed;")
     tidy = "delete t:$scopeinfo; opt_clean; check -noinit; stat"
     if target.family == "ecp5" and options.fill_carry:  # the script is this stage's cache key
-        tidy += "; log fill_carry 1 follows"
+        tidy += "; log fill_carry 2 follows"
     return f"read_rtlil top.il; {' '.join(command)}; {tidy}; select top; write_json -selected top.json"
 
 

@@ -7,10 +7,10 @@ sum, to 0.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 from itertools import combinations
 
-from .logic import TRUE, Net, Window, look_up, minterms
+from .logic import TRUE, Net, Window, determine, look_up, minterms, reached
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ class Fit:
         return Half(tuple([*nets, "1"][index] for index in self.order), self.init, self.inject)
 
 
-@cache
+@lru_cache(1 << 12)
 def fits(task: Task, tables: tuple[int, ...]) -> list[Fit]:
     """A way to do the task from each set of up to four of `tables` that has one."""
     sets = (chosen for size in range(5) for chosen in combinations(range(len(tables)), size))
@@ -65,7 +65,7 @@ def fits(task: Task, tables: tuple[int, ...]) -> list[Fit]:
 
 
 def fit(task: Task, tables: Sequence[int], chosen: Sequence[int]) -> Fit | None:
-    if any(term & task.propagate and term & ~task.propagate for term in minterms(tables[i] for i in chosen)):
+    if not determine((tables[i] for i in chosen), task.propagate):
         return None
     # A spare pin is tied high: that costs no wire, and on C or D it leaves INIT[3:0] to generate alone.
     padded, tables = [*chosen, *[len(tables)] * (4 - len(chosen))], [*tables, TRUE]
@@ -73,15 +73,10 @@ def fit(task: Task, tables: Sequence[int], chosen: Sequence[int]) -> Fit | None:
         for pair in combinations(range(4), 2):
             order = tuple(padded[i] for i in (*pair, *(i for i in range(4) if i not in pair)))
             terms = minterms(tables[i] for i in order)
-            ones, zeros = _reached(terms, task.propagate), _reached(terms, ~task.propagate)
+            ones, zeros = reached(terms, task.propagate), reached(terms, ~task.propagate)
             if not inject:
                 terms = minterms(tables[i] for i in order[:2])
-                ones, zeros = ones | _reached(terms, task.ones), zeros | _reached(terms, task.zeros)
+                ones, zeros = ones | reached(terms, task.ones), zeros | reached(terms, task.zeros)
             if not ones & zeros:
                 return Fit(order, ones, inject)
     return None
-
-
-def _reached(terms: Sequence[int], where: int) -> int:
-    """The bits of INIT that are read somewhere in `where`."""
-    return sum(1 << index for index, term in enumerate(terms) if term & where)

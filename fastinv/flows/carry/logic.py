@@ -4,9 +4,10 @@ A truth table is an integer with one bit for each assignment of a window's leave
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
+from itertools import count
 from typing import Any
 
 Net = int | str  # a number, or one of the constants "0", "1" and "x"
@@ -26,9 +27,19 @@ def minterms(tables: Iterable[int]) -> list[int]:
     return terms
 
 
-@cache
+@lru_cache(1 << 14)
 def look_up(init: int, tables: tuple[int, ...]) -> int:
     return sum(term for index, term in enumerate(minterms(tables)) if init >> index & 1)
+
+
+def reached(terms: Sequence[int], where: int) -> int:
+    """The bits of a LUT's INIT that are read somewhere in `where`, from the minterms of its inputs."""
+    return sum(1 << index for index, term in enumerate(terms) if term & where)
+
+
+def determine(tables: Iterable[int], target: int) -> bool:
+    """Whether `target` is a function of `tables`."""
+    return not any(term & target and term & ~target for term in minterms(tables))
 
 
 @dataclass(frozen=True)
@@ -55,7 +66,10 @@ class Logic:
             if cell["type"] == "LUT4":
                 pins = tuple(ports[pin][0] for pin in "ABCD")
                 self.luts[ports["Z"][0]] = Lut(name, int(cell["parameters"]["INIT"], 2), pins)
+        self.removed: set[Net] = set()
         self._depths: dict[Net, int] = {}
+        named = (net for signal in module["netnames"].values() for net in signal["bits"])
+        self._fresh = count(1 + max((net for net in named if isinstance(net, int)), default=1))
         # Each LUT is listed under its quietest input alone, so that a select line has no long list.
         self._readers: dict[Net, list[Net]] = defaultdict(list)
         for net, lut in self.luts.items():
@@ -67,8 +81,8 @@ class Logic:
             self._depths[net] = 1 + max(map(self.depth, self.luts[net].pins))
         return self._depths.get(net, 0)
 
-    def window(self, roots: Sequence[Net]) -> Window:
-        """The LUTs in front of `roots`, and those beside them that read nothing else."""
+    def window(self, roots: Sequence[Net], stops: Collection[Net] = ()) -> Window:
+        """The LUTs in front of `roots`, back to `stops`, and those beside them that read nothing else."""
         leaves = list(dict.fromkeys(net for net in roots if isinstance(net, int)))
         inner: list[int] = []
 
@@ -76,8 +90,8 @@ class Logic:
             return [net for net in dict.fromkeys(self.luts[leaf].inputs) if net not in leaves + inner]
 
         while len(leaves + inner) < _WINDOW_NETS:
-            fitting = [net for net in leaves if net in self.luts and len(leaves + added(net)) <= LEAVES + 1]
-            if not fitting:
+            open_ends = [net for net in leaves if net in self.luts and net not in stops]
+            if not (fitting := [net for net in open_ends if len(leaves + added(net)) <= LEAVES + 1]):
                 break
             leaf = min(fitting, key=lambda net: (self.loads[net] > 1, len(added(net))))
             leaves += added(leaf)
@@ -116,11 +130,27 @@ class Logic:
             return set()
         return {net}.union(*(self.cone(pin, among) for pin in self.luts[net].pins))
 
+    def add(self, init: int, inputs: Sequence[Net]) -> Net:
+        """A new LUT, by its output."""
+        net = next(self._fresh)
+        self.luts[net] = lut = Lut(f"$fill_carry${net}", init, (*inputs, *["0"] * (4 - len(inputs))))
+        self.loads.update(lut.pins)
+        self.module["netnames"][f"{lut.name}.Z"] = {"hide_name": 1, "bits": [net], "attributes": {}}
+        self.module["cells"][lut.name] = {
+            "hide_name": 1,
+            "type": "LUT4",
+            "parameters": {"INIT": f"{init:016b}"},
+            "port_directions": dict.fromkeys("ABCD", "input") | {"Z": "output"},
+            "connections": {pin: [each] for pin, each in zip("ABCDZ", (*lut.pins, net), strict=True)},
+        }
+        return net
+
     def move_loads(self, old: Sequence[Net], new: Sequence[Net]) -> None:
         """A cell reads `new` in place of `old`. LUTs that are left without a reader go."""
         self.loads.update(new)
         dead = self.freed(old)
         self.loads.subtract(old)
+        self.removed |= dead
         for net in dead:
             lut = self.luts.pop(net)
             self.loads.subtract(lut.pins)
