@@ -15,12 +15,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 import fastinv
-from fastinv.flows import nextpnr, synthesis
-from fastinv.flows.options import RouteOptions, SynthOptions
-from fastinv.flows.targets import Target, target
 from fastinv.flows.tools import YOSYS, Tool
+from fastinv.results.store import FILE_NAME
 from fastinv.runner.search import hypervolume
-from fastinv.runner.store import FILE_NAME
+from fastinv.targets import NextpnrTarget
+from fastinv.targets.ecp5 import ECP5_25K
+from fastinv.targets.options import settings
 
 ROUTER = Tool("nextpnr-ecp5")
 
@@ -50,11 +50,12 @@ def sweep_seconds(folder: Path, toml: str, *flags: str) -> float:
     return timed(lambda: subprocess.run(command, cwd=folder, check=True, capture_output=True))
 
 
-def bare_seconds(results: Path, device: Target) -> float:
+def bare_seconds(results: Path, device: NextpnrTarget) -> float:
     """The tool commands of the sweep in `results`, on its netlists."""
+    options = settings({}, device)
     commands = {
-        "il": [*YOSYS.command, "-p", synthesis.script(device, SynthOptions())],
-        "json": [*ROUTER.command, *nextpnr.arguments(device, RouteOptions(), seed=1)],
+        "il": [*YOSYS.command, "-p", device.whole_script(options["synth"])],
+        "json": [*ROUTER.command, *device.arguments(options["route"], seed=1)],
     }
     seconds = 0.0
     for kind, command in commands.items():
@@ -66,7 +67,7 @@ def bare_seconds(results: Path, device: Target) -> float:
 
 def overhead(folder: Path) -> Iterator[Figure]:
     """Synthesis and routing of verified points, by sweeps and bare. The best of 3 rounds, against noise."""
-    device = target("ecp5-25k")
+    device = ECP5_25K
     experiment = {"targets": [device.name], "grid": [{"design": "felix", "n": 64, "q": [6, 8, 10, 12]}]}
     ROUTER.warm()
     fastinv.sweep(experiment | {"stage": "verify"}, folder / "verified", progress=False)
@@ -90,10 +91,10 @@ def planning(folder: Path) -> Iterator[Figure]:
 
 def cached(folder: Path) -> Iterator[Figure]:
     """Routing 1,000 points would take hours, so one point's real records stand for all."""
+    from fastinv.results.store import Store
     from fastinv.runner.experiment import read_experiment
     from fastinv.runner.pipeline import Flow
     from fastinv.runner.plan import plan
-    from fastinv.runner.store import Store
 
     def grid(widths: list[int], words: list[int]) -> str:
         return f"targets = ['ice40-hx8k']\n[[grid]]\ndesign = 'felix'\nn = {widths}\nq = {words}"

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from fastinv.runner.columns import COLUMNS
+from fastinv.results.columns import COLUMNS
 from fastinv.runner.experiment import read_experiment
 from fastinv.runner.plan import plan
 

@@ -2,11 +2,10 @@
 
 from .comparison import compare
 from .figures import plot, save_figures
-from .frames import frame
 from .fronts import front, medians, within
 from .page import report
 from .recommendation import recommend
-from .sources import load
+from .sources import frame, load
 from .tables import table
 from .trends import plot_resources, plot_scaling
 

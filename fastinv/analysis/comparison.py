@@ -7,17 +7,16 @@ from typing import Any
 import pandas as pd
 
 from fastinv.core.errors import InputError
-from fastinv.runner.rows import STAGES
+from fastinv.results.columns import METRICS
+from fastinv.results.frames import identity, result_rows
+from fastinv.results.rows import Row
+from fastinv.results.stages import rank
 
-from .frames import Row, identity, result_rows
-from .fronts import MAXIMIZED, merge_seeds, split
+from .fronts import merge_seeds, split
 from .naming import settings, spell
 from .sources import Source, load
 
 VERDICTS = ("regression", "improvement", "removed", "added")
-_EXACT = ("cycles", "max_cycles", "dsps", "brams")  # no seed or tool version moves these a little
-_NOISY = ("luts", "ffs", "area", "fmax_mhz", "time_us", "atp")
-_TIMING = ("fmax_mhz", "time_us", "atp")
 _COLUMNS = ("verdict", "design", "n", "parameters", "target", "measure", "before", "after", "percent")
 
 Change = tuple[str, str, Any, Any]  # verdict, measure, before, after
@@ -35,7 +34,7 @@ def compare(before: Source, after: Source, *, tolerance: float = 0.05) -> pd.Dat
     rows = []
     for key, point in (old | new).items():
         for verdict, measure, was, now in _changes(old.get(key), new.get(key), tolerance):
-            percent = round(100 * (now / was - 1), 1) if measure in _EXACT + _NOISY and was else None
+            percent = round(100 * (now / was - 1), 1) if measure in METRICS and was else None
             name = point["design"], point["n"], spell(settings(point)), point["target"]
             rows.append((verdict, *name, measure, was, now, percent))
     rows.sort(key=lambda row: VERDICTS.index(row[0]))
@@ -46,8 +45,7 @@ def _points(source: Source) -> dict[tuple[Any, ...], Row]:
     """Each point's most telling outcome: that of the latest stage, and there a failure of any seed."""
 
     def weight(point: Row) -> tuple[bool, int, bool]:
-        stage = STAGES.index(point["stage"]) if point["stage"] in STAGES else -1
-        return point["status"] == "mismatch", stage, point["status"] != "ok"
+        return point["status"] == "mismatch", rank(point["stage"]), point["status"] != "ok"
 
     outcomes = split(merge_seeds(result_rows(load(source))), identity)
     return {key: max(points, key=weight) for key, points in outcomes.items()}
@@ -63,12 +61,13 @@ def _changes(old: Row | None, new: Row | None, tolerance: float) -> Iterator[Cha
     for name in ("sound", "constant_time"):
         if {old[name], new[name]} == {True, False}:
             yield _verdict(worse=old[name]), name, old[name], new[name]
-    for name in _EXACT + _NOISY:
+    for name, metric in METRICS.items():
         was, now = old[name], new[name]
-        if was is None or now is None or (name in _TIMING and old["timing_source"] != new["timing_source"]):
+        other_clock = metric.rests_on("fmax_mhz") and old["timing_source"] != new["timing_source"]
+        if was is None or now is None or other_clock:
             continue
-        if abs(now - was) > was * (tolerance if name in _NOISY else 0):
-            yield _verdict(worse=(now > was) != (name in MAXIMIZED)), name, was, now
+        if abs(now - was) > was * (0 if metric.exact else tolerance):
+            yield _verdict(worse=(now > was) == (metric.better == "less")), name, was, now
 
 
 def _verdict(worse: bool) -> str:

@@ -10,15 +10,19 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from fastinv.core.errors import FastinvError, InputError
+from fastinv.core.folders import shipped
+from fastinv.results.frames import check_numeric, result_rows
+from fastinv.results.rows import Row
 
-from .frames import Row, check_numeric, result_rows
 from .fronts import Group, declared, groups
 from .naming import slug
+from .sources import load
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 MOST_PANELS = 24
+PUBLISHED = "experiments/published/rows.json"  # `fastinv.papers.published()`, which is a layer above
 # No dates, so that the same rows give the same bytes.
 _METADATA: dict[str, dict[str, Any]] = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
 _SAVING = {"svg.hashsalt": "fastinv", "pdf.fonttype": 42}  # publishers refuse Type 3 fonts
@@ -83,11 +87,7 @@ def nothing_to_plot(*columns: str) -> FastinvError:
 def published_rows(published: bool | pd.DataFrame) -> list[Row]:
     if isinstance(published, pd.DataFrame):
         return result_rows(published)
-    if not published:
-        return []
-    from fastinv import papers
-
-    return result_rows(papers.published())
+    return result_rows(load(shipped(PUBLISHED))) if published else []
 
 
 def published_beside(group: Group, published: list[Row]) -> list[Row]:

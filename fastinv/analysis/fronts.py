@@ -12,12 +12,13 @@ import pandas as pd
 from fastinv.core import Job
 from fastinv.core.errors import InputError, unknown
 from fastinv.core.plugins import jobs
-
-from .frames import Row, check_numeric, identity, reframe, result_rows
+from fastinv.results.columns import METRICS
+from fastinv.results.frames import check_numeric, identity, reframe, result_rows
+from fastinv.results.rows import Row, derived
 
 Key = TypeVar("Key", bound=Hashable)
-MAXIMIZED = ("fmax_mhz", "fmax_min_mhz", "fmax_max_mhz")
 SEED_COLUMNS = ("seeds", "fmax_min_mhz", "fmax_max_mhz")
+MAXIMIZED = (*(name for name, each in METRICS.items() if each.better == "more"), *SEED_COLUMNS[1:])
 
 
 @dataclass(frozen=True)
@@ -134,7 +135,7 @@ def pareto(points: Iterable[Row], by: Sequence[str], maximize: Sequence[str] = M
 
 
 def merge_seeds(rows: list[Row]) -> list[Row]:
-    outcome = ("reference", "netlist_hash", "stage", "status", "timing_source", "current")
+    outcome = ("reference", "netlist_hash", "carry_filled", "stage", "status", "timing_source", "current")
     # Published rows have no netlist, so equal parameters do not make them runs of one point.
     runs = split(rows, lambda r: (identity(r), *map(r.get, outcome), r["seed"] is None and id(r)))
     return [_median(each) for each in runs.values()]
@@ -154,13 +155,10 @@ def _median(runs: list[Row]) -> Row:
     point = dict(runs[(len(runs) - 1) // 2])  # the middle run lends its log and critical path
     point |= {"seeds": len(runs), "fmax_min_mhz": runs[0]["fmax_mhz"], "fmax_max_mhz": runs[-1]["fmax_mhz"]}
     if len(runs) > 1:
-        for name in ("luts", "ffs", "dsps", "brams", "slices", "area", "fmax_mhz"):
+        for name in METRICS:
             values = [run[name] for run in runs if run[name] is not None]
             point[name] = median(values) if values else None
-        point["seed"] = None
-        if point["fmax_mhz"] and point["cycles"]:
-            point["time_us"] = point["cycles"] / point["fmax_mhz"]
-            point["atp"] = point["area"] and point["area"] * point["time_us"]
+        derived(point)["seed"] = None
     return point
 
 

@@ -9,8 +9,8 @@ from fastinv.core import NOMINAL_COUNT
 from fastinv.core.design import arguments
 from fastinv.core.numbers import NAMED_MODULI
 from fastinv.core.plugins import jobs
+from fastinv.results.rows import Row
 
-from .frames import Row
 from .fronts import declared, split
 
 TIMES = "\N{MULTIPLICATION SIGN}"

@@ -6,9 +6,10 @@ from pathlib import Path
 import pandas as pd
 
 from fastinv.core.errors import InputError
+from fastinv.results.frames import result_rows
+from fastinv.results.rows import Row
 
 from .figures import nothing_to_plot, save_figures
-from .frames import Row, Weighting, result_rows
 from .fronts import Group, groups, usable
 from .naming import (
     CAVEATS,
@@ -21,7 +22,7 @@ from .naming import (
     spell,
     tool_names,
 )
-from .sources import Source, load
+from .sources import Source, Weighting, load
 from .styles import series
 
 PAGE_NAME = "report.html"

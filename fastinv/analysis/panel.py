@@ -15,8 +15,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
+from fastinv.results.rows import Row
+
 from .drawing import FAINT, INK, PLAIN, Picture, Scale, clipped, extent, marker
-from .frames import Row
 from .fronts import MAXIMIZED, Group, pareto, split
 from .naming import TIMES, axis_label, brief, printable, seed_note, short_names, tool_names
 from .placement import Pair, Sheet, dotted

@@ -10,13 +10,14 @@ import pandas as pd
 from fastinv.core import NOMINAL_COUNT
 from fastinv.core.errors import FastinvError, InputError, unknown
 from fastinv.core.numbers import parse_number
-from fastinv.flows.targets import DEFAULT_TARGET, TARGETS
-from fastinv.flows.targets import target as find_target
+from fastinv.results.frames import reframe, result_rows
+from fastinv.results.rows import Row
+from fastinv.targets.catalogue import DEFAULT_TARGET, registered
+from fastinv.targets.catalogue import target as find_target
 
-from .frames import Row, Weighting, reframe, result_rows
 from .fronts import Group, declared, groups, pareto
 from .naming import CAVEATS, caveats, export_command, number, printable, seed_note, tool_names
-from .sources import Source, load
+from .sources import Source, Weighting, load
 from .tables import Section, as_text, summary
 
 ALLOWANCES = tuple(name for name in CAVEATS if name not in ("fixed", "superseded"))
@@ -175,7 +176,7 @@ def _candidates(measured: list[Group], need: Need, target: str | None) -> tuple[
 
     def preference(point: Row) -> tuple[bool, bool, bool, int, str]:
         source, name = point["timing_source"], point["target"]
-        order = list(TARGETS).index(name) if name in TARGETS else -1
+        order = list(registered()).index(name) if name in registered() else -1
         return source != "routed", source is None, name != DEFAULT_TARGET, -order, name
 
     first = min((point for point in suitable if point["n"] <= widest), key=preference)

@@ -1,19 +1,47 @@
 """Reading results: from a sweep's folder, a JSON file, or the package itself."""
 
 import json
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, fields
+from itertools import count
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
 from fastinv.core.errors import FastinvError, InputError, unknown
 from fastinv.core.folders import shipped
-from fastinv.runner.store import FILE_NAME, read_rows
-
-from .frames import Row, Weighting, frame, identity, result_rows
+from fastinv.results import frames
+from fastinv.results.frames import completed, identity, result_rows
+from fastinv.results.rows import Row, derived
+from fastinv.results.store import FILE_NAME, read_rows
+from fastinv.targets import Weights
+from fastinv.targets.catalogue import weighed
 
 Source = str | PathLike[str] | pd.DataFrame | None
+Weighting = Weights | Mapping[str, float] | None
 JSON_NAME = "results.json"
+
+
+def frame(rows: Iterable[Mapping[str, Any]], weights: Weighting = None) -> pd.DataFrame:
+    """A DataFrame of result rows, with a column for each parameter beside `params`.
+
+    `weights` recomputes `area` and `atp`: a `Weights`, or some of its fields, as in `{"dsp": 100}`.
+    """
+    overrides = asdict(weights) if isinstance(weights, Weights) else dict(weights or {})
+    known = [field.name for field in fields(Weights)]
+    for name, value in overrides.items():
+        if name not in known:
+            raise unknown("weight", name, known)
+        if not isinstance(value, int | float) or not 0 <= value < math.inf:
+            raise InputError(f"weight {name}={value!r} must be a number, 0 or more")
+    if overrides.get("ffs_per_lut") == 0:
+        raise InputError("weight ffs_per_lut must be above 0")
+    if overrides:
+        rows = [derived(row | weighed(row, **overrides)) for row in map(completed, rows, count(1))]
+    return frames.frame(rows)
 
 
 def load(

@@ -7,7 +7,8 @@ of a job share a shape. The papers' designs are cool, fastinv's are warm and out
 from dataclasses import dataclass
 from itertools import cycle
 
-from .frames import Row
+from fastinv.results.rows import Row
+
 from .fronts import split
 from .naming import caveats, marks, printable
 

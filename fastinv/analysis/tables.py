@@ -11,9 +11,10 @@ from typing import Any
 import pandas as pd
 
 from fastinv.core.errors import unknown
-from fastinv.runner.columns import COLUMNS
+from fastinv.results.columns import COLUMNS
+from fastinv.results.frames import DERIVED, column_of, records
+from fastinv.results.rows import Row
 
-from .frames import DERIVED, Row, column_of, records
 from .fronts import Group, split
 from .naming import marks, number, printable, seed_note, settings, spell
 

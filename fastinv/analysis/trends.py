@@ -8,9 +8,11 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from fastinv.core.errors import InputError, unknown
+from fastinv.results.columns import METRICS
+from fastinv.results.frames import check_numeric, column_of, identity, result_rows
+from fastinv.results.rows import Row
 
 from .figures import MOST_PANELS, nothing_to_plot
-from .frames import Row, check_numeric, column_of, identity, result_rows
 from .fronts import MAXIMIZED, merge_seeds, split
 from .naming import axis_label, printable, settings, short_names
 from .styles import Series, series
@@ -36,7 +38,7 @@ def plot_scaling(df: pd.DataFrame, y: str = "atp") -> "Figure":
     points = _points(df)
     check_numeric(df, [y])
     best = max if y in MAXIMIZED else min
-    timed = y in ("time_us", "atp", *MAXIMIZED)
+    timed = y in MAXIMIZED or (y in METRICS and METRICS[y].rests_on("fmax_mhz"))
     measured = [point for point in points if point[y] is not None]
     panels: dict[str, list[Series]] = {}
     for each in series(measured):

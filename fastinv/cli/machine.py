@@ -37,17 +37,19 @@ def _findings() -> Iterator[tuple[str, str, str]]:
     from fastinv.core import ToolError
     from fastinv.core.folders import cache_folder
     from fastinv.flows import simulators
-    from fastinv.flows.tools import Tool
     from fastinv.sim.cxxrtl import compiler
+    from fastinv.targets.catalogue import registered
 
     yield (
         "ok",
         "fastinv",
         f"{version('fastinv')}, Amaranth {version('amaranth')}, Python {sys.version.split()[0]}",
     )
-    for name in ("yosys", "nextpnr-ecp5", "nextpnr-ice40", "nextpnr-nexus"):
+    devices = [each for each in registered().values() if not isinstance(each, type)]
+    needed = (tool for each in devices for stage in each.stages for tool in each.tools(stage, native=False))
+    for tool in dict.fromkeys(needed):
         try:
-            tool, native = Tool(name), shutil.which(name)
+            native = shutil.which(name := tool.name)
             notes = ["compiles at first use"] * (not tool.is_warm) + [f"--native would use {native}"] * bool(
                 native
             )

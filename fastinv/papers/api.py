@@ -10,10 +10,11 @@ from typing import TYPE_CHECKING
 
 from fastinv.core import InputError
 from fastinv.core.errors import unknown
+from fastinv.results.stages import STAGES, rank
 
 from .catalogue import PAPERS
 from .cells import Paper, Table
-from .evidence import STAGES, Evidence, Question
+from .evidence import Evidence, Question
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -44,9 +45,11 @@ def reproduce(
 
     from fastinv.runner.api import session
     from fastinv.runner.experiment import checked_timeout
+    from fastinv.runner.pipeline import Flow
     from fastinv.sim.simulation import choose_simulator
 
-    from .measuring import OneInputFlow, measure, stored
+    from .measuring import measure, stored
+    from .simulating import one_input
 
     name, stage = paper.strip().lower(), stage.strip().lower()
     if name not in (*PAPERS, "all"):
@@ -63,7 +66,7 @@ def reproduce(
         _tables(PAPERS[each], evidence[each])  # with no answers yet: this gathers the questions
 
     questions = _in_order(evidence.values())
-    flow, store = OneInputFlow(choose_simulator(None)), Path(results or Path(out, "store"))
+    flow, store = Flow(choose_simulator(None), examine=one_input), Path(results or Path(out, "store"))
     with session(flow, store, jobs, None, timeout=limit, retry=retry, progress=progress) as scheduler:
         measure(scheduler, questions, deadline)
         rows = {question: stored(scheduler, question) for question in questions}
@@ -85,14 +88,14 @@ def _tables(paper: Paper, evidence: Evidence) -> list[Table]:
 
 def _in_order(evidence: Iterable[Evidence]) -> list[Question]:
     """Simulations; the routed trends; then synthesis and the other routes, the smallest in print first."""
-    trends = {point: rank for p in PAPERS.values() for t in p.trends for rank, point in enumerate(t.points)}
+    trends = {point: turn for p in PAPERS.values() for t in p.trends for turn, point in enumerate(t.points)}
     entries = [entry for paper in PAPERS.values() for entry in paper.entries()]
     sizes = {entry.point: entry.luts + 100 * (entry.printed.get("dsps") or 0) for entry in entries}
 
     def place(question: Question) -> tuple[float, float]:
-        if question.stage == "route" and (rank := trends.get(question.point)) is not None:
-            return (0.5 if rank < 3 else 1.5), rank  # three points already show a trend
-        return STAGES.index(question.stage), sizes.get(question.point, 0)
+        if question.stage == "route" and (turn := trends.get(question.point)) is not None:
+            return (0.5 if turn < 3 else 1.5), turn  # three points already show a trend
+        return rank(question.stage), sizes.get(question.point, 0)
 
     return sorted(dict.fromkeys(question for each in evidence for question in each.questions), key=place)
 

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
-from fastinv.flows.targets import XILINX
+from fastinv.targets.xilinx import WEIGHTS as XILINX
 
 from . import crowe, deshpande, felix, san
 from .printed import Entry

@@ -2,15 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+
+from fastinv.results.rows import Row
+from fastinv.results.stages import rank
 
 from .printed import Device, Point
 
-STAGES = ("verify", "synth", "route")
 ROUTING_TARGET = "ecp5-85k"
 NOT_ATTEMPTED = "not attempted"
 LIMITS = {"timeout": "hit the time limit", "memory": "hit the memory limit", "no_fit": "does not fit"}
-Row = dict[str, Any]
 
 
 def outcome(row: Row) -> str | None:
@@ -77,7 +77,7 @@ class Evidence:
 
     def _answer(self, question: Question) -> Row | Ours:
         stage, target = question.stage, question.target
-        if STAGES.index(self.stage) < STAGES.index(stage):
+        if rank(self.stage) < rank(stage):
             return Ours.missing(f"not run: it needs --stage {stage}")
         self.questions[question] = None
         row = self.rows.get(question, {})

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from fastinv.flows.targets import XILINX
+from fastinv.targets.xilinx import WEIGHTS as XILINX
 
 from . import deshpande, felix_cycles
 from .cells import Cell, Paper, Table, Trend, compared, entry_cells

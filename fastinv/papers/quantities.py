@@ -3,13 +3,19 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from math import prod
+from typing import cast
 
-from fastinv.flows.targets import target
+from fastinv.targets import Weights
+from fastinv.targets.catalogue import target
 
 from .evidence import Evidence, Ours, Row, derived, measured
 from .printed import Device, Entry, Point
 
 NOT_BUILT = Ours.missing("another author's design, which is not built here")
+
+
+def _weights(row: Row) -> Weights:
+    return cast(Weights, target(row["target"]).weights)
 
 
 @dataclass(frozen=True)
@@ -33,7 +39,7 @@ class Figures:
         row = self._resources()
         if isinstance(row, Ours) or row["slices"]:
             return measured(row, "slices")
-        per_slice, per_lut = self.entry.device.luts_per_slice, target(row["target"]).weights.ffs_per_lut
+        per_slice, per_lut = self.entry.device.luts_per_slice, _weights(row).ffs_per_lut
         rule = f"slices estimated as max(LUTs / {per_slice}, FFs / {per_slice * per_lut:g})"
         estimate = max(row["luts"], row["ffs"] / per_lut) / per_slice
         return Ours(round(estimate), (*measured(row, "luts").how, rule))
@@ -43,7 +49,7 @@ class Figures:
         row = self._resources()
         if isinstance(row, Ours):
             return row
-        blocks = target(row["target"]).weights.area(0, 0, row["dsps"], row["brams"], row["half_brams"] or 0)
+        blocks = _weights(row).area(0, 0, row["dsps"], row["brams"], row["half_brams"] or 0)
         return derived(lambda slices: slices + blocks / 4, self.slices())
 
     def fmax(self) -> Ours:

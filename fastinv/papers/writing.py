@@ -7,8 +7,10 @@ from string import ascii_lowercase
 
 import pandas as pd
 
+from fastinv.results.stages import STAGES
+
 from .cells import AGREES, EXPLAINED, UNEXPLAINED, Cell, Table, shown
-from .evidence import LIMITS, STAGES, Evidence, Ours, Question, outcome
+from .evidence import LIMITS, Evidence, Ours, Question, outcome
 from .trends import likenesses
 
 _READING = (
@@ -70,7 +72,8 @@ def page(
 def _coverage(evidence: Evidence) -> str:
     """How many points reached each stage, and the names of those that a limit stopped."""
     rows, stopped = [], []
-    for stage, name in zip(STAGES, ("simulation", "synthesis", "place and route"), strict=True):
+    for stage, declared in STAGES.items():
+        name = "simulation" if stage == "verify" else declared.work  # of one input, here
         outcomes = {q: _outcome(evidence, q) for q in evidence.questions if q.stage == stage}
         if outcomes:
             kinds = list(outcomes.values())

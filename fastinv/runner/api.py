@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 from fastinv.core import InputError
 from fastinv.core.errors import unknown
-from fastinv.flows.tools import Tool
+from fastinv.results.rows import Row, complete, identity, in_order
+from fastinv.results.store import Store
 from fastinv.sim.simulation import choose_simulator
 
 from . import executors
@@ -16,10 +17,8 @@ from .experiment import Experiment, Source, checked_timeout, read_experiment
 from .pipeline import Flow
 from .plan import Request, plan
 from .progress import Progress
-from .rows import Row, complete, identity, in_order
 from .scheduler import Scheduler
 from .search import search_front
-from .store import Store
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -55,7 +54,7 @@ def sweep(
 
     The folder is in the frame's `attrs["folder"]`.
     """
-    from fastinv.analysis import frame
+    from fastinv.results.frames import frame
 
     loaded = read_experiment(experiment)
     if search not in _SEARCHES:
@@ -96,13 +95,7 @@ def session(
 
 def _check_tools(requests: list[Request], native: bool) -> None:
     """A missing tool is one message now, not a failed row for every point."""
-    for target, stage in {
+    for target, last in {
         (each.target, each.stage) for each in requests if each.design and each.stage != "verify"
     }:
-        if target.part:
-            from fastinv.flows.vivado import version
-
-            version()
-        else:
-            for name in ["yosys", f"nextpnr-{target.family}"][: 1 + (stage == "route")]:
-                _ = Tool(name, native).version
+        _ = [tool.version for stage in target.way_to(last) for tool in target.tools(stage, native)]

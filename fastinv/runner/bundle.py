@@ -12,18 +12,22 @@ from fastinv.core import FastinvError, InputError
 from fastinv.core.design import arguments
 from fastinv.core.hashing import digest
 from fastinv.files.generated import GeneratedFolder
-from fastinv.flows import options, yosys
+from fastinv.flows import yosys
 from fastinv.flows.measurement import StageFailure
 from fastinv.flows.netlist import elaborate
+from fastinv.flows.tools import YOSYS
 from fastinv.flows.vivado.job import LOG, Job, job, run_script
 from fastinv.flows.vivado.outcome import has_run, measure, tool_identity
+from fastinv.results.rows import Row, complete, identity
 from fastinv.sim.simulation import choose_simulator
+from fastinv.targets.catalogue import weighed
+from fastinv.targets.options import settings
+from fastinv.targets.vivado import Vivado
 
 from .api import default_folder, session
 from .experiment import Experiment, Source, read_experiment
 from .pipeline import Flow
 from .plan import Request, plan
-from .rows import Row, complete, identity
 from .scheduler import Scheduler
 
 MANIFEST = "bundle.json"
@@ -74,7 +78,7 @@ def write_bundle(
     """
     loaded = read_experiment(experiment)
     planned = plan(loaded)
-    requests = [each for each in planned if each.target.part and each.stage != "verify"]
+    requests = [each for each in planned if isinstance(each.target, Vivado) and each.stage != "verify"]
     if not requests:
         raise InputError(f"experiment {loaded.name} synthesizes nothing on a target vivado:<part>")
     folder = GeneratedFolder(Path(out), MANIFEST)
@@ -163,13 +167,13 @@ def _entry(request: Request) -> _Entry:
 
 def _job(request: Request, netlist_hash: str, verilog: dict[str, str]) -> Job:
     """`verilog` keeps the text of each netlist, which several targets and settings may share."""
-    assert request.design and request.target.part
+    assert request.design and isinstance(request.target, Vivado)
     if netlist_hash not in verilog:
         if digest(rtlil := elaborate(request.design)) != netlist_hash:
             raise FastinvError(f"{request.design} gives another netlist than the one that was verified")
         verilog[netlist_hash] = yosys.to_verilog(rtlil)
-    settings = options.settings("vivado", request.columns["options"])
-    return job(verilog[netlist_hash], request.target.part, settings, route=request.stage == "route")
+    chosen = settings(request.columns["options"], request.target)["vivado"]
+    return job(verilog[netlist_hash], request.target.part, chosen, route=request.stage == "route")
 
 
 def _read_manifest(folder: GeneratedFolder) -> _Manifest:
@@ -199,4 +203,5 @@ def _measured(folder: GeneratedFolder, entry: _Entry, row: Row, runner: Schedule
     except StageFailure as failure:
         values = {"status": failure.status, "reason": failure.reason}
     log = runner.store.put_file("logs", ".log", (work / LOG).read_bytes()) if (work / LOG).is_file() else None
-    return values | {"log": log, "tools": row["tools"] | {"vivado": tool_identity(work)}}
+    tools = row["tools"] | {"yosys": YOSYS.version, "vivado": tool_identity(work)}
+    return values | weighed(row | values) | {"log": log, "tools": tools}

@@ -14,13 +14,12 @@ from fastinv.core.limits import MAX_EXPERIMENT_BYTES, MAX_GRID_ROWS
 from fastinv.core.numbers import parse_number
 from fastinv.core.plugins import is_file_reference
 from fastinv.files.toml import read_toml
-from fastinv.flows import options
-from fastinv.flows.targets import DEFAULT_TARGET, Target, target
-
-from .rows import STAGES
+from fastinv.results.stages import STAGES
+from fastinv.targets import Target, options
+from fastinv.targets.catalogue import DEFAULT_TARGET, target
 
 _GRID_DEFAULTS = {"targets": [DEFAULT_TARGET], "stage": "route", "seeds": [1]}  # a grid may override these
-_KEYS = ("name", "description", "timeout", "grid", *_GRID_DEFAULTS, *options.GROUPS)
+_KEYS = ("name", "description", "timeout", "grid", *_GRID_DEFAULTS, *options.groups())
 DEFAULT_TIMEOUT = 3600  # seconds for each stage of each point
 
 Source = str | Path | Mapping[str, Any]
@@ -136,11 +135,11 @@ def _grid(table: dict[str, Any], place: str, folder: Path) -> Grid:
     stage = str(table["stage"]).strip().lower()
     if stage not in STAGES:
         raise unknown("stage", table["stage"], STAGES)
-    targets, seeds = [target(str(name)) for name in axes["targets"]], list(map(_seed, axes["seeds"]))
+    targets, seeds = [target(str(name), folder) for name in axes["targets"]], list(map(_seed, axes["seeds"]))
     chosen = {
         key: [options.checked(key, value) for value in values]
         for key, values in axes.items()
-        if key.partition(".")[0] in options.GROUPS
+        if key.partition(".")[0] in options.groups()
     }
     # A user's file is found from the experiment's folder, wherever the command runs.
     params = {

@@ -1,7 +1,7 @@
 """The way of one row through the stages, and the cache key of each."""
 
 import json
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -10,17 +10,16 @@ import amaranth
 from fastinv.core import Design
 from fastinv.core.hashing import digest
 from fastinv.core.plugins import is_file_reference
-from fastinv.flows import nextpnr, options, synthesis
 from fastinv.flows.tools import YOSYS, Tool
+from fastinv.results.rows import Row, complete
+from fastinv.results.stages import STAGES
+from fastinv.results.store import Record
+from fastinv.targets import options
+from fastinv.targets.catalogue import weighed
 
-from . import stages
+from . import stages, verifier
 from .plan import Request
-from .rows import Row, complete
-from .sources import Sources, classes
-from .store import Record
-
-# Raise this when cell counting, the harness or a report parser changes what a stage returns.
-_FLOW_REVISION = 1
+from .sources import Code, Sources, classes
 
 
 @dataclass(frozen=True)
@@ -28,9 +27,10 @@ class Task:
     key: str
     stage: str
     size: float  # larger ones start first
-    function: stages.Stage
+    function: stages.Function
     arguments: tuple[Any, ...]
     tools: list[Tool]
+    code: Code
     netlist: str | None = None  # the stored file that the function takes first
     producer: str | None = None  # the key of the stage that made that file
     label: str = field(default="", compare=False)
@@ -49,6 +49,7 @@ class Flow:
 
     simulator: str
     native: bool = False
+    examine: Callable[..., Row] = verifier.examine  # from a `Bench` to the columns of the first stage
     sources: Sources = field(default_factory=Sources)
 
     def source(self, request: Request) -> str:
@@ -56,21 +57,18 @@ class Flow:
 
     def pipeline(self, request: Request) -> Pipeline:
         """Yields each task that the row needs, is sent its record, and returns the row."""
-        row = request.columns | {"tools": {"amaranth": amaranth.__version__}}
         if request.design is None:
             return complete(request.columns)
-        task, record = self.verify_task(request.design), None
-        while True:
-            record = yield replace(
-                task, label=f"{request.design}" + f" on {request.target.name}" * bool(record)
-            )
+        task = replace(self.verify_task(request.design), label=str(request.design))
+        record = yield task
+        row = merged(request.columns | {"tools": {"amaranth": amaranth.__version__}}, task, record)
+        for stage in request.target.way_to(request.stage) if request.stage != "verify" else ():
+            if record.status != "ok":
+                break
+            record = yield (task := self._target_task(request, stage, task, record))
             row = merged(row, task, record)
-            if record.status != "ok" or task.stage == request.stage:
-                return complete(row)
-            following = self._vivado_task if request.target.part else self._open_task
-            task, versions = following(request, task, record)
-            task = replace(task, netlist=record.netlist)
-            row["tools"] = row["tools"] | versions
+            row["tools"] = row["tools"] | {tool.name: tool.version for tool in task.tools}
+        return complete(row)
 
     def verify_task(self, design: Design) -> Task:
         owners = classes(design)
@@ -80,53 +78,34 @@ class Flow:
         placeless = {
             key: str(v).rpartition(":")[2] if is_file_reference(v) else v for key, v in params.items()
         }
-        key = _key(
-            type(design).__name__,
-            placeless,
-            source,
-            self.sources.verifier_hash,
-            self.simulator,
-            YOSYS.version,
-        )
-        request = {"reference": design.reference, "params": params, "files": files, "source": source}
-        return Task(
-            key, "verify", design.n, stages.verify, (request | {"simulator": self.simulator},), [YOSYS]
-        )
-
-    def _open_task(self, request: Request, before: Task, record: Record) -> tuple[Task, dict[str, str]]:
-        target, chosen = request.target, request.columns["options"]
-        arguments: tuple[Any, ...]
-        function: stages.Stage
-        if before.stage == "verify":
-            stage, function, tool = "synth", stages.synthesize, Tool("yosys", self.native)
-            settings: Any = synthesis.script(target, options.settings("synth", chosen))
-            size, arguments = record.values["netlist_bytes"], (target, chosen, tool)
-        else:
-            stage, function, tool = "route", stages.route, Tool(f"nextpnr-{target.family}", self.native)
-            settings = nextpnr.arguments(target, options.settings("route", chosen), request.columns["seed"])
-            size, arguments = (
-                record.values["luts"] + record.values["ffs"],
-                (record.values, target, settings, tool),
-            )
-        key = _key(stage, record.netlist, settings, tool.version, _FLOW_REVISION)
-        return Task(key, stage, size, function, arguments, [tool], producer=before.key), {
-            tool.name: tool.version
+        code = Code((verifier.__name__, self.examine.__module__))
+        key = _key(type(design).__name__, placeless, source, code.version, self.simulator, YOSYS.version)
+        request: dict[str, Any] = {
+            "reference": design.reference,
+            "params": params,
+            "files": files,
+            "source": source,
         }
+        request |= {"simulator": self.simulator, "examine": self.examine}
+        return Task(key, "verify", design.n, stages.verify, (request,), [YOSYS], code)
 
-    def _vivado_task(self, request: Request, before: Task, record: Record) -> tuple[Task, dict[str, str]]:
-        from fastinv.flows.vivado import version
-
-        chosen = request.columns["options"]
-        arguments = (request.target.part, chosen, request.stage == "route")
-        settings = options.settings("vivado", chosen).model_dump()
-        key = _key("vivado", record.netlist, arguments, settings, version(), YOSYS.version, _FLOW_REVISION)
-        size = record.values["netlist_bytes"]
-        task = Task(key, request.stage, size, stages.vivado, arguments, [YOSYS], producer=before.key)
-        return task, {"vivado": version()}
+    def _target_task(self, request: Request, stage: str, before: Task, record: Record) -> Task:
+        target, tools = request.target, request.target.tools(stage, self.native)
+        chosen = options.in_effect(request.columns["options"], target, stage)
+        seed = request.columns["seed"] if STAGES[stage].seeded else None
+        code = Code(tuple(cls.__module__ for cls in type(target).__mro__[:-1]))
+        key = _key(
+            stage, record.netlist, repr(target), chosen, seed, [tool.version for tool in tools], code.version
+        )
+        size = record.values.get("netlist_bytes") or sum(record.values.get(k) or 0 for k in ("luts", "ffs"))
+        arguments, label = (target, stage, chosen, seed, self.native), f"{request.design} on {target.name}"
+        return Task(
+            key, stage, size, stages.on_target, arguments, tools, code, record.netlist, before.key, label
+        )
 
 
 def merged(row: Row, task: Task, record: Record) -> Row:
     """`row` after one more stage."""
     usage = {f"{task.stage}_seconds": record.seconds, f"{task.stage}_peak_mb": record.peak_mb}
-    values = {key: value for key, value in record.values.items() if key != "netlist_bytes"}
-    return row | values | usage | {"stage": task.stage, "status": record.status, "log": record.log}
+    row = row | {key: value for key, value in record.values.items() if key != "netlist_bytes"}
+    return row | weighed(row) | usage | {"stage": task.stage, "status": record.status, "log": record.log}

@@ -9,11 +9,11 @@ from typing import Any
 from fastinv.core import Design, InputError, Unsupported
 from fastinv.core.parameters import coerce, describe
 from fastinv.core.registry import design_class
-from fastinv.flows import options
-from fastinv.flows.targets import Target
+from fastinv.results.rows import Row, identity
+from fastinv.results.stages import STAGES, rank
+from fastinv.targets import Target, options
 
 from .experiment import Experiment, Grid, at
-from .rows import STAGES, Row, identity
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ def plan(experiment: Experiment) -> list[Request]:
         with at(grid.place):
             for request in _requests(grid):
                 held = requests.setdefault(key := identity(request.columns), request)
-                if STAGES.index(request.stage) > STAGES.index(held.stage):
+                if rank(request.stage) > rank(held.stage):
                     requests[key] = request
     return list(requests.values())
 
@@ -45,9 +45,8 @@ def _combinations(axes: dict[str, list[Any]]) -> Iterator[dict[str, Any]]:
 def _requests(grid: Grid) -> Iterator[Request]:
     runs = []
     for target, chosen in product(grid.targets, _combinations(grid.options)):
-        stage = "synth" if grid.stage == "route" and not target.routes else grid.stage
-        # Only nextpnr takes a seed.
-        seeds = grid.seeds if stage == "route" and target.device else [None]
+        stage = max((each for each in ("verify", *target.stages) if rank(each) <= rank(grid.stage)), key=rank)
+        seeds = grid.seeds if STAGES[stage].seeded and target.takes_seed else [None]
         in_effect = options.in_effect(chosen, target, stage)
         runs += [
             (target, stage, {"target": target.name, "options": in_effect, "seed": seed}) for seed in seeds

@@ -7,9 +7,10 @@ from rich import progress as bars
 from rich.console import Console
 from rich.table import Column
 
+from fastinv.results.rows import Row
+from fastinv.results.store import Record
+
 from .pipeline import Task
-from .rows import Row
-from .store import Record
 
 
 class Progress:

@@ -7,13 +7,15 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from itertools import count
 from time import monotonic
 
+from fastinv.results.rows import TRANSIENT, Row
+from fastinv.results.stages import STAGES, rank
+from fastinv.results.store import Record, Store
+
 from .executors import Executor
 from .pipeline import Flow, Pipeline, Task
 from .plan import Request
 from .progress import Progress
-from .rows import STAGES, TRANSIENT, Row
 from .stages import Completion
-from .store import Record, Store
 
 
 class Scheduler:
@@ -75,7 +77,7 @@ class Scheduler:
             return
         if task.key not in self._waiting:
             # Cheap stages go first: they tell which routes will be long, and those then start first.
-            heapq.heappush(self._ready, (STAGES.index(task.stage), -task.size, next(self._arrivals), task))
+            heapq.heappush(self._ready, (rank(task.stage), -task.size, next(self._arrivals), task))
         self._waiting.setdefault(task.key, []).append((index, pipeline))
 
     def _cached(self, task: Task) -> Record | None:
@@ -102,7 +104,7 @@ class Scheduler:
                 with self.progress.busy(f"Compiling {tool.name} for this machine; this happens once"):
                     tool.warm(self.executor.slots())
         self.progress.started(task)
-        versions = {tool: tool.version for tool in task.tools}
+        versions = {tool: tool.version for tool in task.tools} | {task.code: task.code.version}
         return self.executor.submit(task.function, task.arguments, netlist, versions, self.timeout)
 
     def _remake_input(self, task: Task) -> None:
@@ -113,7 +115,7 @@ class Scheduler:
             self._start(index)
 
     def _finish(self, task: Task, done: Completion) -> None:
-        suffix = ".il.gz" if task.stage == "verify" else ".json.gz"
+        suffix = f"{STAGES[task.stage].hands_on}.gz"
         netlist = self.store.put_file("netlists", suffix, done.netlist) if done.netlist else None
         log = self.store.put_file("logs", ".log", done.log) if done.log else None
         record = Record(done.status, done.values, done.seconds, done.peak_mb, self.timeout, netlist, log)

@@ -12,8 +12,9 @@ from math import log
 from statistics import median
 from typing import Any
 
+from fastinv.results.rows import Row, identity
+
 from .plan import Request
-from .rows import Row, identity
 from .scheduler import Scheduler
 
 _SHARE = 3  # at most one point in this many is routed,

@@ -3,22 +3,46 @@
 import ast
 import inspect
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from functools import cache
+from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 
 import amaranth
 
-import fastinv
-from fastinv.core import Design, InputError, VerilogDesign
+from fastinv.core import Design, InputError, Job, VerilogDesign
 from fastinv.core.hashing import digest
 
-_FRAMEWORK = Path(fastinv.__file__).parent
-# What decides a verdict, apart from the design: the contract, the jobs, the cases and the checks.
-_VERIFIER = (
-    *("core/design.py", "core/hardware.py", "core/jobs/*.py", "core/cases.py"),
-    *("core/hard_inputs/*.py", "sim/driver.py", "sim/verification.py", "sim/constant_time.py"),
-)
+
+@dataclass(frozen=True)
+class Code:
+    """What a stage runs: these modules, all that they import from their packages, and the files there."""
+
+    modules: tuple[str, ...]
+    name = "the code of a stage at"
+
+    @property
+    def version(self) -> str:
+        return _code_hash(self.modules)
+
+
+@cache  # for the life of the process, which runs the code as it was imported
+def _code_hash(modules: tuple[str, ...]) -> str:
+    found: set[Path] = set()
+    for name in modules:
+        _follow_module(import_module(name), found)
+    return _hash_of(
+        [*found, *(file for folder in {each.parent for each in found} for file in _data(folder))]
+    )[:16]
+
+
+def _data(package: Path) -> Iterator[Path]:
+    """The templates and other files of a package, which its modules may read."""
+    for path in package.iterdir() if (package / "__init__.py").exists() else ():
+        if not path.name.startswith((".", "_")) and not (path / "__init__.py").exists():
+            yield from (file for file in (path, *path.rglob("*")) if file.is_file() and file.suffix != ".py")
 
 
 def classes(design: Design) -> tuple[type[Design], ...]:
@@ -31,21 +55,23 @@ class Sources:
     def __init__(self) -> None:
         self.files = cache(self._files)
         self.hash = cache(self._hash)
-        self.verifier_hash = _hash_of(file for pattern in _VERIFIER for file in _FRAMEWORK.glob(pattern))
 
     def _hash(self, owners: tuple[type[Design], ...]) -> str:
         """Of content alone: no path, and in Python no comment, docstring or layout."""
         return digest(amaranth.__version__ + _hash_of(file for cls in owners for file in self.files(cls)))
 
     def _files(self, cls: type[Design]) -> set[Path]:
-        """The modules of `cls` and its bases, their imports from the same package or folder, and Verilog."""
+        """The modules of `cls`, its job and their bases, their imports from those places, and Verilog."""
         found: set[Path] = set()
-        for base in cls.__mro__:
-            if issubclass(base, Design) and not base.__module__.startswith("fastinv."):
-                file = Path(inspect.getfile(base))
-                package = sys.modules[base.__module__].__package__ or ""
-                _follow(file, file.parents[len(package.split(".")) if package else 0], package, found)
+        for base in (*cls.__mro__, *type(cls.job).__mro__):
+            if issubclass(base, Design | Job) and not base.__module__.startswith("fastinv."):
+                _follow_module(sys.modules[base.__module__], found)
         return found | set(cls.source_files() if issubclass(cls, VerilogDesign) else ())
+
+
+def _follow_module(module: ModuleType, found: set[Path]) -> None:
+    file, package = Path(inspect.getfile(module)), module.__package__ or ""
+    _follow(file, file.parents[len(package.split(".")) if package else 0], package, found)
 
 
 def _follow(file: Path, root: Path, package: str, found: set[Path]) -> None:
@@ -54,7 +80,7 @@ def _follow(file: Path, root: Path, package: str, found: set[Path]) -> None:
     found.add(file)
     for name in _imports(_tree(_read(file)), package):
         parts = name.split(".")
-        if parts[0] != (package.partition(".")[0] or parts[0]) or parts[0] == "fastinv":
+        if parts[0] != (package.partition(".")[0] or parts[0]) or (parts[0] == "fastinv" and not package):
             continue
         for candidate in (
             root.joinpath(*parts, "__init__.py"),
@@ -74,7 +100,7 @@ def _imports(tree: ast.AST, package: str) -> Iterator[str]:
             yield from filter(None, [module, *(f"{module}.{alias.name}".lstrip(".") for alias in node.names)])
 
 
-def _hash_of(files: Iterator[Path]) -> str:
+def _hash_of(files: Iterable[Path]) -> str:
     contents = (_essence(_read(file)) if file.suffix == ".py" else digest(_read(file)) for file in set(files))
     return digest(" ".join(sorted(contents)))
 

@@ -1,29 +1,22 @@
-"""The stages of a sweep: functions from plain values to a result, which run here or on a cluster."""
+"""Running a stage: a function from plain values to a result, here or on a cluster."""
 
 import gzip
 import pickle
 import sys
 from collections.abc import Callable, Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from fastinv.core import FastinvError
-from fastinv.flows import nextpnr, options, synthesis, yosys
-from fastinv.flows.measurement import Measurement, StageFailure
+from fastinv.flows.measurement import StageFailure
 from fastinv.flows.process import budget, last_error, run_tool, work_folder
-from fastinv.flows.targets import Target
-from fastinv.flows.tools import YOSYS, Tool
+from fastinv.flows.tools import Tool
+from fastinv.targets import Product, Target, Work, options
+
+from .sources import Code
 
 _LOG_LIMIT = 4 << 20  # bytes; a longer log keeps its start and its end
-
-
-@dataclass(frozen=True)
-class Product:
-    """What a stage hands back: values for the row, and the netlist for the next stage, if any."""
-
-    values: dict[str, Any]
-    netlist: str | None = None
 
 
 @dataclass(frozen=True)
@@ -36,17 +29,22 @@ class Completion:
     log: bytes = b""
 
 
-Stage = Callable[..., Product]
+Function = Callable[..., Product]
 
 
 def execute(
-    stage: Stage, arguments: tuple[Any, ...], netlist: bytes | None, tools: Mapping[Tool, str], limit: float
+    stage: Function,
+    arguments: tuple[Any, ...],
+    netlist: bytes | None,
+    tools: Mapping[Tool | Code, str],
+    limit: float,
 ) -> Completion:
     """Run a stage in a folder of its own. A failure of the point is a result, not an exception."""
     for tool, version in tools.items():
         if tool.version != version:
             raise FastinvError(f"a worker has {tool.name} {tool.version}, but the sweep uses {version}")
-        tool.warm()
+        if isinstance(tool, Tool):
+            tool.warm()
     with work_folder() as folder, budget(limit) as spent:
         try:
             source = [gzip.decompress(netlist).decode()] if netlist else []
@@ -67,29 +65,21 @@ def execute(
 def verify(request: dict[str, Any], folder: Path) -> Product:
     """In a process of its own, since a design's code can hang, crash or run out of memory."""
     (folder / "request.pickle").write_bytes(pickle.dumps(request))
-    command = [sys.executable, "-P", "-m", "fastinv.runner.verifier"]
+    command = [sys.executable, "-P", "-c", "from fastinv.runner.verifier import main; main()"]
     status = run_tool(command, folder, name="verification", env={"TMPDIR": str(folder)})
     if status:
         raise StageFailure("tool_error", f"verification: {last_error(folder / 'tool.log', status)}")
     return Product(*pickle.loads((folder / "product.pickle").read_bytes()))
 
 
-def synthesize(rtlil: str, target: Target, chosen: dict[str, Any], tool: Tool, folder: Path) -> Product:
-    measurement, netlist = synthesis.synthesize(
-        rtlil, target, options.settings("synth", chosen), tool, folder
-    )
-    return Product(asdict(measurement), netlist if target.routes else None)
-
-
-def route(
-    netlist: str, synthesized: dict[str, Any], target: Target, command: list[str], tool: Tool, folder: Path
+def on_target(
+    netlist: str,
+    target: Target,
+    stage: str,
+    chosen: dict[str, Any],
+    seed: int | None,
+    native: bool,
+    folder: Path,
 ) -> Product:
-    return Product(asdict(nextpnr.route(netlist, Measurement(**synthesized), target, command, tool, folder)))
-
-
-def vivado(rtlil: str, part: str, chosen: dict[str, Any], routed: bool, folder: Path) -> Product:
-    from fastinv.flows.vivado import implement
-
-    YOSYS.warm()
-    settings = options.settings("vivado", chosen)
-    return Product(asdict(implement(yosys.to_verilog(rtlil), part, settings, folder, route=routed)))
+    run: Function = getattr(target, stage)
+    return run(Work(netlist, options.settings(chosen, target), seed, native, folder))

@@ -21,8 +21,7 @@ def examine(bench: Bench) -> dict[str, Any]:
     design = bench.design
     verdict, proof = check(bench), prove_netlist(bench.rtlil)
     print(verdict, proof, sep="\n")
-    values: dict[str, Any] = {"netlist_hash": digest(bench.rtlil), "constant_time": proof.holds}
-    values["netlist_bytes"] = len(bench.rtlil)
+    values: dict[str, Any] = {"constant_time": proof.holds}
     if not verdict.ok:
         first = verdict.failures[0]
         if design.sound or not verdict.matches_model:
@@ -60,7 +59,11 @@ def main() -> None:
     product: tuple[dict[str, Any], str | None]
     try:
         bench = Bench(_design(request), request["simulator"])
-        product = examine(bench), bench.rtlil
+        values = request["examine"](bench)
+        product = (
+            values | {"netlist_hash": digest(bench.rtlil), "netlist_bytes": len(bench.rtlil)},
+            bench.rtlil,
+        )
     except FastinvError as error:
         status = error.status if isinstance(error, StageFailure) else "tool_error"
         product = {"status": status, "reason": str(error)}, None
@@ -69,7 +72,3 @@ def main() -> None:
     if reason := product[0].get("reason"):
         product[0]["reason"] = reason.replace(str(Path("user").absolute()), "")
     Path("product.pickle").write_bytes(pickle.dumps(product))
-
-
-if __name__ == "__main__":
-    main()

@@ -5,8 +5,9 @@ import pytest
 
 from fastinv.analysis import frame
 from fastinv.cli import main
-from fastinv.runner.rows import complete, identity
-from fastinv.runner.store import Store
+from fastinv.results.rows import complete, identity
+from fastinv.results.store import Store
+from fastinv.targets.catalogue import weighed
 
 
 @pytest.fixture
@@ -25,7 +26,7 @@ def command(capsys):
 def folder(row, tmp_path):
     """A sweep's folder, in which an edit to `systolic` has replaced one row."""
     rows = [row(luts=1200), row(), row("crowe", 3000, 2000), row("jump", 500, 500, dsps=4)]
-    rows = [complete(each | {"half_brams": 0}) for each in rows]
+    rows = [complete(each | weighed(each)) for each in rows]
     with closing(Store(tmp_path / "swept")) as store:
         for source, each in zip(("old", "new", "new", "new"), rows, strict=True):
             store.put_row(each, source)

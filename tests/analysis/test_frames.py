@@ -7,7 +7,7 @@ import pytest
 
 from fastinv import FastinvError, InputError
 from fastinv.analysis import frame, load, sources, table
-from fastinv.flows.targets import Weights
+from fastinv.targets import Weights
 
 
 def test_each_parameter_has_a_column_and_keeps_its_kind(row):

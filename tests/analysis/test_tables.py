@@ -6,7 +6,7 @@ import pytest
 
 from fastinv import InputError
 from fastinv.analysis import frame, front, table
-from fastinv.runner.columns import COLUMNS
+from fastinv.results.columns import COLUMNS
 
 
 def test_json_has_the_columns_with_nulls_and_whole_numbers(grid):

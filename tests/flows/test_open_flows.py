@@ -4,10 +4,12 @@ from collections import Counter
 import pytest
 
 import fastinv
-from fastinv.flows import cells, yosys
+from fastinv.flows import yosys
 from fastinv.flows.measurement import StageFailure
-from fastinv.flows.targets import XILINX
-from fastinv.runner.store import read_rows
+from fastinv.results.store import read_rows
+from fastinv.targets.ecp5 import ECP5_25K
+from fastinv.targets.xilinx import WEIGHTS as XILINX
+from fastinv.targets.xilinx import XCUP
 
 
 def _measure(folder, target, stage="route", timeout=None, **grid):
@@ -21,14 +23,14 @@ def test_luts_include_carry_ram_and_shift_registers():
     xilinx = Counter(
         LUT6=1, INV=1, RAM32M16=1, RAM64M8=1, RAM128X1S=1, SRL16E=1, CARRY8=5, FDRE=3, RAMB18E2=1
     )
-    counted = cells.count("xilinx", xilinx)
-    assert (counted.luts, counted.ffs, counted.brams, counted.half_brams) == (21, 3, 0.5, 1)
-    assert cells.count("ecp5", Counter(LUT4=1, CCU2C=1, TRELLIS_DPR16X4=1)).luts == 9
+    counted = XCUP.count(xilinx)
+    assert [counted[name] for name in ("luts", "ffs", "brams", "half_brams")] == [21, 3, 0.5, 1]
+    assert ECP5_25K.count(Counter(LUT4=1, CCU2C=1, TRELLIS_DPR16X4=1))["luts"] == 9
 
 
 def test_a_cell_of_unknown_area_is_no_zero():
     with pytest.raises(StageFailure, match="URAM288"):
-        cells.count("xilinx", Counter(URAM288=1))
+        XCUP.count(Counter(URAM288=1))
 
 
 def test_area_weights():

@@ -11,7 +11,8 @@ from fastinv.papers import crowe, simulating
 from fastinv.papers.catalogue import PAPERS
 from fastinv.papers.cells import Trend
 from fastinv.papers.printed import printed_rows
-from fastinv.runner.store import read_rows
+from fastinv.results.store import read_rows
+from fastinv.sim.simulation import Bench
 from fastinv_designs.crowe import Crowe
 
 
@@ -79,7 +80,7 @@ def test_an_unexplained_cell_fails_the_command(tmp_path, monkeypatch, capsys):
 
 def test_wrong_hardware_gives_no_cycles(monkeypatch):
     monkeypatch.setattr(Crowe, "compute_cycles", 1)
-    values, _ = simulating.simulate(Crowe(n=8), "amaranth")
+    values = simulating.one_input(Bench(Crowe(n=8), "amaranth"))
     assert values["status"] == "mismatch"
 
 

@@ -4,6 +4,9 @@ from dataclasses import replace
 
 import pytest
 
+from fastinv import analysis
+from fastinv.analysis.figures import PUBLISHED
+from fastinv.core.folders import shipped
 from fastinv.papers import felix_cycles, published
 from fastinv.papers.catalogue import PAPERS
 from fastinv.papers.cells import AGREES, EXPLAINED, UNEXPLAINED, Cell, Table, compared, row_cells
@@ -145,3 +148,8 @@ def test_published_points_are_result_rows():
     [row] = df.query("design == 'deshpande_seq' and n == 255 and arch == 256").to_dict("records")
     assert (row["slices"], row["area"], row["sound"]) == (915, 4 * 915 + 22.5 * 785, False)
     assert row["time_us"] == pytest.approx(46.6, abs=0.01)
+
+
+def test_the_overlay_of_the_figures_is_the_published_rows():
+    """To remake the file, write `table(published(), "json")` to it."""
+    assert shipped(PUBLISHED).read_text() == analysis.table(published(), "json") + "\n"

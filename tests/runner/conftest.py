@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import fastinv
-from fastinv.runner.store import read_rows
+from fastinv.results.store import read_rows
 
 
 class Lab:

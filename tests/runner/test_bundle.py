@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from fastinv.cli import main
-from fastinv.runner.store import read_rows
+from fastinv.results.store import read_rows
 
 STANDIN = Path(__file__).parents[1] / "flows" / "vivado" / "standin"
 DESIGN = """

@@ -12,9 +12,9 @@ import pytest
 from distributed import Client, LocalCluster
 
 import fastinv
+from fastinv.results.store import read_rows
 from fastinv.runner import scheduler, stages
 from fastinv.runner.pipeline import Flow
-from fastinv.runner.store import read_rows
 
 
 @pytest.fixture

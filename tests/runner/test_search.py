@@ -6,9 +6,9 @@ from types import SimpleNamespace
 
 import pytest
 
+from fastinv.results.rows import complete
 from fastinv.runner.experiment import read_experiment
 from fastinv.runner.plan import plan
-from fastinv.runner.rows import complete
 from fastinv.runner.search import hypervolume, search_front
 
 
@@ -39,7 +39,7 @@ class Invented:
         if request.stage == "route":
             self.routed.append(request)
             values["fmax_mhz"] = fmax
-        return complete(request.columns | values | {"luts": luts, "cycles": cycles})
+        return complete(request.columns | values | {"area": luts, "cycles": cycles})
 
 
 class Recorded(Invented):

@@ -16,7 +16,7 @@ import pytest
 
 import fastinv
 from fastinv import FastinvError, InputError
-from fastinv.runner.store import FILE_NAME, read_rows
+from fastinv.results.store import FILE_NAME, read_rows
 
 RELEASED = Path(__file__).parent / "stores"
 

@@ -2,7 +2,7 @@ import pytest
 
 import fastinv
 from fastinv.flows import tools
-from fastinv.runner.store import read_rows
+from fastinv.results.store import read_rows
 
 
 def test_a_row_is_complete_and_a_second_sweep_runs_nothing(lab):

@@ -19,7 +19,8 @@ with (home / "calls").open("a") as calls:
     print(name, seed, os.getpid(), file=calls)
 
 if name == "yosys":
-    cells = {f"lut{index}": {"type": "LUT4"} for index in range(Path("top.il").stat().st_size // 100)}
+    flip_flop = {"type": "TRELLIS_FF", "connections": {}}
+    cells = {f"ff{index}": flip_flop for index in range(Path("top.il").stat().st_size // 100)}
     clock = {"clk": {"direction": "input", "bits": [2]}}
     Path("top.json").write_text(
         json.dumps({"modules": {"top": {"cells": cells, "ports": clock, "netnames": clock}}})

@@ -3,42 +3,26 @@
 import json
 import math
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, fields, replace
 from typing import Any
 
 import pandas as pd
 
 from fastinv.core.errors import InputError, shorten, unknown
-from fastinv.flows.targets import TARGETS, XILINX, Weights
-from fastinv.runner.columns import COLUMNS
 
-Row = dict[str, Any]
-Weighting = Weights | Mapping[str, float] | None
+from .columns import COLUMNS
+from .rows import Row, derived
 
 # What `medians`, `front` and `recommend` add to a row.
 DERIVED = ("seeds", "fmax_min_mhz", "fmax_max_mhz", "fronts", "fits", "pick", "notes", "export")
 _REQUIRED = ("design", "job", "n", "target", "status")
-_COUNTS: tuple[str, ...] = ("n", "seed", "seeds", "scale_bits", "cycles", "max_cycles", "compute_cycles")
-_COUNTS += ("luts", "ffs", "dsps", "half_brams", "slices")
-_REALS = ("brams", "area", "fmax_mhz", "time_us", "atp", "fmax_min_mhz", "fmax_max_mhz")
-_FLAGS = ("sound", "constant_time", "current")
-_KINDS: dict[str, tuple[Any, str]] = {
-    **dict.fromkeys(_COUNTS + _REALS, (int | float, "a number")),
-    **dict.fromkeys(_FLAGS, (bool, "true or false")),
-    **dict.fromkeys(("params", "options", "tools"), (dict, "an object")),
-    **dict.fromkeys(("design", "reference", "job", "target", "status", "timing_source"), (str, "text")),
-}
+_KINDS = {name: each.kind for name, each in COLUMNS.items()}
+_KINDS |= {"seeds": int, "fmax_min_mhz": float, "fmax_max_mhz": float}
+_WORDS = {int: "a number", float: "a number", bool: "true or false", dict: "an object", str: "text"}
 
 
-def frame(rows: Iterable[Mapping[str, Any]], weights: Weighting = None) -> pd.DataFrame:
-    """A DataFrame of result rows, with a column for each parameter beside `params`.
-
-    `weights` recomputes `area` and `atp`: a `Weights`, or some of its fields, as in `{"dsp": 100}`.
-    """
-    complete = [_complete(row, place) for place, row in enumerate(rows, 1)]
-    overrides = _overrides(weights)
-    for row in complete:
-        _derive(row, overrides)
+def frame(rows: Iterable[Mapping[str, Any]]) -> pd.DataFrame:
+    """A DataFrame of result rows, with a column for each parameter beside `params`."""
+    complete = [derived(completed(row, place), afresh=False) for place, row in enumerate(rows, 1)]
     parameters = dict.fromkeys(column_of(name) for row in complete for name in row["params"])
     own = list(COLUMNS)
     split = own.index("params") + 1
@@ -66,7 +50,7 @@ def result_rows(df: pd.DataFrame) -> list[Row]:
         raise InputError(f"expected a DataFrame, as fastinv.load gives, not {type(df).__name__}")
     if missing := [name for name in (*_REQUIRED, "params") if name not in df]:
         raise InputError(f"the DataFrame lacks the result columns {', '.join(missing)}")
-    return [_complete(row, place) for place, row in enumerate(records(df), 1)]
+    return [completed(row, place) for place, row in enumerate(records(df), 1)]
 
 
 def reframe(rows: list[Row], like: pd.DataFrame, *added: str) -> pd.DataFrame:
@@ -88,56 +72,31 @@ def check_numeric(df: pd.DataFrame, columns: Iterable[str]) -> None:
             raise unknown("numeric column", name, numeric)
 
 
-def _complete(row: object, place: int) -> Row:
+def completed(row: object, place: int) -> Row:
     if not isinstance(row, Mapping):
         raise InputError(f"row {place} is not an object")
     complete = dict.fromkeys(COLUMNS) | {key: _plain(value) for key, value in row.items()}
     for name in _REQUIRED:
         if complete[name] is None:
             raise InputError(f"row {place} has no {name}")
-    for name, (kind, wanted) in _KINDS.items():
-        if (value := complete.get(name)) is not None and not isinstance(value, kind):
-            raise InputError(f"row {place}: {name} is {shorten(repr(value))}, not {wanted}")
-    return complete | {"params": complete["params"] or {}}
-
-
-def _overrides(weights: Weighting) -> dict[str, float]:
-    overrides = asdict(weights) if isinstance(weights, Weights) else dict(weights or {})
-    known = [field.name for field in fields(Weights)]
-    for name, value in overrides.items():
-        if name not in known:
-            raise unknown("weight", name, known)
-        if not isinstance(value, int | float) or not 0 <= value < math.inf:
-            raise InputError(f"weight {name}={value!r} must be a number, 0 or more")
-    if overrides.get("ffs_per_lut") == 0:
-        raise InputError("weight ffs_per_lut must be above 0")
-    return overrides
-
-
-def _derive(row: Row, overrides: dict[str, float]) -> None:
-    """Fill in `area`, `time_us` and `atp` where their inputs were measured."""
-    resources = [row[name] for name in ("luts", "ffs", "dsps", "brams")]
-    if overrides and None not in resources:
-        # Vivado's parts and the papers' devices are all Xilinx.
-        usual = TARGETS[row["target"]].weights if row["target"] in TARGETS else XILINX
-        row["area"] = replace(usual, **overrides).area(*[*resources, row["half_brams"] or 0])
-        row["atp"] = None
-    if row["time_us"] is None and row["cycles"] is not None and row["fmax_mhz"]:
-        row["time_us"] = row["cycles"] / row["fmax_mhz"]
-    if row["atp"] is None and row["area"] is not None and row["time_us"] is not None:
-        row["atp"] = row["area"] * row["time_us"]
+    for name, kind in _KINDS.items():
+        value, wanted = complete.get(name), int | float if kind in (int, float) else kind
+        if value is not None and kind in _WORDS and not isinstance(value, wanted):
+            raise InputError(f"row {place}: {name} is {shorten(repr(value))}, not {_WORDS[kind]}")
+    unit = complete["area_unit"] or ("LUT" if complete["area"] is not None else None)  # older rows name none
+    return complete | {"params": complete["params"] or {}, "area_unit": unit}
 
 
 def _dtype(name: str, values: list[Any]) -> Any:
     """Whole numbers and truth values keep their kind beside nulls, where pandas would make them floats."""
     present = [value for value in values if value is not None]
     kinds = {type(value) for value in present}
-    if name in _REALS or (name.endswith(("_seconds", "_mb")) and name in COLUMNS):
+    if (kind := _KINDS.get(name)) is float:
         return float
-    if name in _FLAGS or kinds == {bool}:
+    if kind is bool or kinds == {bool}:
         return "boolean"
-    if name in _COUNTS or (kinds and kinds <= {int, float} and max(map(abs, present)) < 2**63):
-        counts = name in _COUNTS or kinds == {int}
+    if kind is int or (kinds and kinds <= {int, float} and max(map(abs, present)) < 2**63):
+        counts = kind is int or kinds == {int}
         return "Int64" if counts and all(value == int(value) for value in present) else float
     return None if kinds == {str} else object
 

@@ -2,29 +2,29 @@
 
 import json
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any
 
-from fastinv.flows.targets import TARGETS, XILINX
-
-from .columns import COLUMNS
+from .columns import COLUMNS, METRICS
+from .stages import rank
 
 Row = dict[str, Any]
 
-STAGES = ("verify", "synth", "route")
-_RANK = {None: -1} | {stage: rank for rank, stage in enumerate(STAGES)}
 TRANSIENT = ("timeout", "tool_error")  # statuses that say nothing about the design
+_FORMULAS = [(name, each.formula, each.inputs) for name, each in METRICS.items() if each.formula]
 
 
 def complete(values: Row) -> Row:
-    """`values` as a row with every column, `area`, `time_us` and `atp` worked out."""
-    row: Row = dict.fromkeys(COLUMNS) | values
-    if row["luts"] is not None:
-        weights = TARGETS[row["target"]].weights if row["target"] in TARGETS else XILINX
-        row["area"] = weights.area(*(row[each] for each in ("luts", "ffs", "dsps", "brams", "half_brams")))
-    if row["fmax_mhz"] and row["cycles"]:
-        row["time_us"] = row["cycles"] / row["fmax_mhz"]
-        row["atp"] = row["area"] * row["time_us"]
-    return row | {"current": True}
+    return derived(dict.fromkeys(COLUMNS) | values | {"current": True})
+
+
+def derived(row: Row, *, afresh: bool = True) -> Row:
+    """`row` with each metric that has a formula, where its inputs were measured."""
+    for name, formula, inputs in _FORMULAS:
+        if (afresh or row[name] is None) and None not in (values := [row[each] for each in inputs]):
+            with suppress(ZeroDivisionError):
+                row[name] = formula(*values)
+    return row
 
 
 def _point(row: Row) -> str:
@@ -73,5 +73,5 @@ def _outranks(older: Row, newer: Row) -> bool:
     if older["status"] != "ok":
         return False
     return newer["status"] in TRANSIENT or (
-        newer["status"] == "ok" and _RANK[newer["stage"]] < _RANK[older["stage"]]
+        newer["status"] == "ok" and rank(newer["stage"]) < rank(older["stage"])
     )

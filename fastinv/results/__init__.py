@@ -1,0 +1,1 @@
+"""What a result is: its stages, columns and metrics, its rows, and the store that keeps them."""

@@ -1,0 +1,47 @@
+"""Lattice iCE40."""
+
+import re
+from typing import Any
+
+from .harness import FlipFlop
+from .nextpnr import NextpnrTarget
+from .target import Weights, Work
+from .yosys import NO_LUT_RAM, Module, SynthOptions
+
+
+class Ice40(NextpnrTarget):
+    weights = Weights(ffs_per_lut=1, dsp=350, bram=155)
+    cells = {
+        r"SB_LUT4": {"luts": 1},
+        r"SB_DFF\w*": {"ffs": 1},
+        r"SB_MAC16": {"dsps": 1},
+        r"SB_RAM40_4K\w*": {"brams": 1},
+        r"SB_CARRY": {},  # shares a LUT's cell; those that do not are counted after packing
+    }
+    router = "nextpnr-ice40"
+    flip_flop = FlipFlop("SB_DFF", "C", "D")
+
+    def script(self, options: SynthOptions) -> str:
+        script = super().script(SynthOptions(nowidelut=False, nobram=options.nobram, dff=options.dff))
+        return NO_LUT_RAM + (script.replace(" -dsp", "") if options.nodsp else script)
+
+    def finish(self, module: Module, work: Work) -> dict[str, Any]:
+        # nextpnr can loop for ever on one net at both inputs of a carry. A 0 and a 1 pass it on too.
+        for ports in (cell["connections"] for cell in module["cells"].values() if cell["type"] == "SB_CARRY"):
+            if ports["I0"] == ports["I1"] and ports["CI"] in (["0"], ["1"]):
+                ports["I1"] = ["1" if ports["CI"] == ["0"] else "0"]
+        return super().finish(module, work)
+
+    def routed_luts(self, used: dict[str, int], log: str) -> int:
+        if not (plain_registers := re.search(r"(\d+) LCs used as DFF only", log)):
+            raise ValueError("no count of logic cells")
+        return used["ICESTORM_LC"] - int(plain_registers[1])
+
+    def register_at(self, pins: Module, module: Module) -> Module:
+        """A flip-flop takes the name of the LUT that feeds it."""
+        others = (cell["connections"] for cell in module["cells"].values())
+        return next((each for each in others if each.get("D") == pins["O"]), {}) if "O" in pins else pins
+
+
+HX8K = Ice40("ice40-hx8k", "synth_ice40", "--hx8k --package ct256 --pcf-allow-unconstrained")
+UP5K = Ice40("ice40-up5k", "synth_ice40 -dsp -device u", "--up5k --package sg48 --pcf-allow-unconstrained")

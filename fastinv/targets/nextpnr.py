@@ -1,0 +1,115 @@
+"""A family that nextpnr places and routes."""
+
+import json
+import re
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Any, ClassVar, Literal
+
+from pydantic import BaseModel
+
+from fastinv.core.parameters import parameter
+from fastinv.flows.measurement import StageFailure
+from fastinv.flows.tools import Tool
+
+from .harness import FlipFlop, add_port_registers
+from .target import Product, Work
+from .yosys import Module, YosysTarget
+
+_NO_ROOM = re.compile(r"Unable to place cell|Unable to find legal placement|Failed to expand region|no BELs")
+
+
+class RouteOptions(BaseModel, frozen=True, extra="forbid", strict=True):
+    """None stands for the family's default."""
+
+    placer: Literal["heap", "static", "sa"] | None = parameter(None, "placement algorithm")
+    router: Literal["router1", "router2"] | None = parameter(None, "routing algorithm")
+    freq: int = parameter(300, "the clock that nextpnr aims at, in MHz", least=1, most=2000)
+    tmg_ripup: bool = parameter(False, "rip up routes that miss timing")
+
+
+@dataclass(frozen=True)
+class NextpnrTarget(YosysTarget):
+    device: str  # nextpnr's arguments
+    router: ClassVar[str]  # the program
+    algorithm: ClassVar[str | None] = None  # in place of its default for `route.router`
+    flip_flop: ClassVar[FlipFlop]  # for the ports
+    stages = ("synth", "route")
+    options = YosysTarget.options | {"route": RouteOptions}
+    takes_seed = True
+
+    def tools(self, stage: str, native: bool) -> list[Tool]:
+        return [Tool(self.router, native)] if stage == "route" else super().tools(stage, native)
+
+    def finish(self, module: Module, work: Work) -> dict[str, Any]:
+        add_port_registers(module, self.flip_flop)
+        return {}
+
+    def routed_luts(self, used: dict[str, int], log: str) -> int:
+        """With those that packing adds to carry chains."""
+        raise NotImplementedError
+
+    def register_at(self, pins: Module, module: Module) -> Module:
+        """The pins of the register that nextpnr names after the cell with `pins`."""
+        return pins
+
+    def arguments(self, options: RouteOptions, seed: int | None) -> list[str]:
+        chosen = {"--placer": options.placer, "--router": options.router or self.algorithm}
+        numbers = {"--freq": options.freq, "--seed": seed}
+        return [
+            *self.device.split(),
+            *(word for flag, value in (chosen | numbers).items() if value for word in (flag, str(value))),
+            *["--tmg-ripup"] * options.tmg_ripup,
+            *("--timing-allow-fail", "--json", "top.json", "--report", "report.json"),
+        ]
+
+    def route(self, work: Work) -> Product:
+        folder, command = work.folder, self.arguments(work.options["route"], work.seed)
+        (folder / "top.json").write_text(work.netlist, encoding="utf-8")
+        try:
+            Tool(self.router, work.native).run(command + ["--threads", "1"] * work.native, folder)
+        except StageFailure as failure:
+            raise self._no_fit((folder / "tool.log").read_text(errors="replace")) or failure from None
+        try:
+            report = json.loads((folder / "report.json").read_bytes())
+            used = {kind: entry["used"] for kind, entry in report["utilization"].items()}
+            luts = self.routed_luts(used, (folder / "tool.log").read_text(errors="replace"))
+            clocks = [clock["achieved"] for clock in report["fmax"].values()]
+        except (OSError, ValueError, KeyError) as error:
+            raise StageFailure("tool_error", f"nextpnr's report is missing or cut off: {error!r}") from None
+        if not clocks:
+            raise StageFailure(
+                "tool_error", "nextpnr found no path from register to register, and so no Fmax"
+            )
+        path = self._critical_path(report, json.loads(work.netlist)["modules"]["top"])
+        return Product(
+            {"luts": luts, "fmax_mhz": min(clocks), "timing_source": "routed", "critical_path": path}
+        )
+
+    def _no_fit(self, log: str) -> StageFailure | None:
+        usage = re.findall(r"(\w+): +(\d+)/ *(\d+) +\d+%", log)
+        if over := [f"{used} {kind} of {room}" for kind, used, room in usage if int(used) > int(room)]:
+            return StageFailure("no_fit", f"needs {', '.join(over)} on {self.name}")
+        errors = [line for line in log.splitlines() if line.startswith("ERROR") and _NO_ROOM.search(line)]
+        return StageFailure("no_fit", f"no room on {self.name}: {errors[0][:200]}") if errors else None
+
+    def _critical_path(self, report: dict[str, Any], module: Module) -> list[str]:
+        """The named signals along the slowest path; a run of bits of one signal stands once."""
+        paths = [p["path"] for p in report["critical_paths"] if "<async>" not in (p["from"], p["to"])]
+        slowest: list[Any] = max(paths, key=lambda path: sum(step["delay"] for step in path), default=[])
+        nets = [step["net"] for step in slowest if "net" in step]
+        if slowest:
+            nets.append(self._endpoint(slowest[-1]["to"]["cell"], module))
+        named = [net for net in nets if "$" not in net]
+        return [next(run) for _, run in groupby(named, key=lambda net: net.partition("[")[0])]
+
+    def _endpoint(self, packed: str, module: Module) -> str:
+        """The register or memory where a path ends. A packed cell's name starts with the old one."""
+        name = max((each for each in module["cells"] if packed.startswith(each)), key=len, default=packed)
+        if name.startswith("$harness$"):
+            return "{}[{}]".format(*name.split("$")[2:])
+        bits = self.register_at(module["cells"].get(name, {}).get("connections", {}), module)
+        for signal, net in module["netnames"].items():
+            if "Q" in bits and "$" not in signal and bits["Q"][0] in net["bits"]:
+                return f"{signal}[{net['bits'].index(bits['Q'][0])}]" if len(net["bits"]) > 1 else signal
+        return name

@@ -1,0 +1,52 @@
+"""Lattice Nexus."""
+
+from typing import Any
+
+from .harness import FlipFlop, add_port_registers, cell, fresh_nets
+from .nextpnr import NextpnrTarget
+from .target import Weights, Work
+from .yosys import Module
+
+_OSCILLATOR = {"HF_OSC_EN": "ENABLED", "HF_CLK_DIV": "1 "}  # 225 MHz; the space marks a text parameter
+
+
+class Nexus(NextpnrTarget):
+    weights = Weights(ffs_per_lut=1, dsp=440, bram=700)
+    cells = {
+        r"LUT4|INV": {"luts": 1},
+        r"CCU2|WIDEFN9": {"luts": 2},
+        r"DPR16X4": {"luts": 6},
+        r"FD1P3[BDIJ]X": {"ffs": 1},
+        r"MULT9X9": {"dsps": 0.5},
+        r"MULT(PREADD|ADDSUB)?18X18": {"dsps": 1},
+        r"MULT(ADDSUB)?18X36|MULTADDSUB9X9WIDE|MULTADDSUB18X18WIDE": {"dsps": 2},
+        r"MULT(ADDSUB)?36X36": {"dsps": 4},
+        r"(DP|PDP|PDPSC|SP)16K": {"brams": 1},
+        r"VHI|VLO": {},
+    }
+    router = "nextpnr-nexus"
+    algorithm = "router1"  # its own default, router2, fails on the route from the clock source to its buffer
+
+    def finish(self, module: Module, work: Work) -> dict[str, Any]:
+        cells, fresh = module["cells"], fresh_nets(module)
+        # Yosys ties the unused input at the start of a carry chain low, which nextpnr refuses.
+        lows = [each["connections"]["Z"] for each in cells.values() if each["type"] == "VLO"]
+        for each in cells.values():
+            if each["type"] == "CCU2" and each["connections"].get("CIN") in lows:
+                del each["connections"]["CIN"]
+        # nextpnr takes no constant bits, and cannot route every clock pin.
+        high, low, clock = next(fresh), next(fresh), module["ports"]["clk"]["bits"]
+        cells["$harness$high"] = cell("VHI", {}, {}, {"Z": [high]})
+        cells["$harness$low"] = cell("VLO", {}, {}, {"Z": [low]})
+        cells["$harness$clock"] = cell("OSCA", _OSCILLATOR, {"HFOUTEN": [high]}, {"HFCLKOUT": clock})
+        add_port_registers(
+            module, FlipFlop("FD1P3IX", "CK", "D", {"SP": high, "CD": low}, {"GSR": "DISABLED"})
+        )
+        module["ports"] = {}
+        return {}
+
+    def routed_luts(self, used: dict[str, int], log: str) -> int:
+        return used["OXIDE_COMB"] + 2 * used["RAMW"]
+
+
+NEXUS_40 = Nexus("nexus-40", "synth_nexus -noiopad", "--device LIFCL-40-9BG400C")

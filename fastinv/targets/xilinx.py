@@ -1,0 +1,48 @@
+"""AMD's 7 series and UltraScale+ under Yosys. No open router serves them."""
+
+import re
+from typing import Any
+
+from fastinv.flows.measurement import StageFailure
+from fastinv.flows.tools import Tool
+
+from .harness import FlipFlop, add_port_registers
+from .target import Weights, Work
+from .yosys import Module, YosysTarget, as_json
+
+WEIGHTS = Weights(ffs_per_lut=2, dsp=410, bram=785, half_bram=465)
+
+
+class Xilinx(YosysTarget):
+    weights = WEIGHTS
+    cells = {
+        r"LUT[1-6](_2)?|INV|SRLC?(16|32)E?|RAM(16|32|64)X1S": {"luts": 1},
+        r"RAM(16|32|64)X1D|RAM128X1S": {"luts": 2},
+        r"RAM(32|64)M|RAM128X1D|RAM256X1S": {"luts": 4},
+        r"RAM32M16|RAM64M8|RAM256X1D|RAM512X1S|RAM32X16DR8|RAM64X8SW": {"luts": 8},
+        r"FD[RSCP]E(_1)?|LD[CP]E": {"ffs": 1},
+        r"DSP48E[12]": {"dsps": 1},
+        r"RAMB36E[12]": {"brams": 1},
+        r"RAMB18E[12]": {"brams": 0.5, "half_brams": 1},
+        r"CARRY[48]|MUXF[789]": {},
+    }
+
+
+class Series7(Xilinx):
+    def finish(self, module: Module, work: Work) -> dict[str, Any]:
+        """A clock from cell delays alone. It takes a new run: synthesis has dropped the timing arcs."""
+        add_port_registers(module, FlipFlop("FDRE", "C", "D", {"CE": "1", "R": "0"}))
+        (work.folder / "timed.json").write_text(as_json(module), encoding="utf-8")
+        library = "read_verilog -lib -specify +/xilinx/cells_sim.v"
+        commands = f"{library}; read_json timed.json; hierarchy -top top; tee -o sta.txt sta"
+        Tool("yosys", work.native).run(["-p", commands], work.folder)
+        report = (work.folder / "sta.txt").read_text(errors="replace")
+        if "has no timing arcs" in report:
+            return {}  # a cell such as RAM64X1S would count as free; the cell counts still stand
+        if not (latest := re.search(r"Latest arrival time in 'top' is (\d+)", report)):
+            raise StageFailure("tool_error", "Yosys sta found no timing path")
+        return {"fmax_mhz": 1e6 / int(latest[1]), "timing_source": "estimated"}
+
+
+XC7 = Series7("xc7", "synth_xilinx -family xc7 -flatten -noiopad -noclkbuf")
+XCUP = Xilinx("xcup", "synth_xilinx -family xcup -flatten -noiopad -noclkbuf")
