@@ -62,6 +62,8 @@ _DECLARED = (
            "Worst-case latency", "clock cycles", exact=True),
     Metric("compute_cycles", int, "Between the last operand word and the first result word, as papers count",
            "Latency without transfers", "clock cycles", exact=True),
+    Metric("interval", int, "From one operation's first word to the next one's, back to back",
+           "Interval", "clock cycles", heading="interval", exact=True),
     Column("carry_filled", bool, "Whether the LUTs in front of carry cells were folded into them"),
     Metric("luts", int, "Every LUT occupied: logic, carry, LUT RAM and shift registers",
            "LUTs", heading="LUTs"),
