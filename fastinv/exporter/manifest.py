@@ -6,8 +6,8 @@ from importlib.metadata import version
 from typing import Any
 
 from fastinv.core import Design
-from fastinv.core.hashing import digest
 from fastinv.core.limits import COUNT_BITS
+from fastinv.flows.fingerprint import netlist_hash
 from fastinv.flows.tools import YOSYS
 from fastinv.sim.constant_time import prove_netlist
 from fastinv.sim.simulation import Bench
@@ -54,7 +54,7 @@ def describe(bench: Bench, verdict: Verdict, module: str, bus: str) -> dict[str,
         ],
         "ports": [port._asdict() for port in ports(design, bus)],
         "registers": [register._asdict() for register in registers(design) if bus == "axil"],
-        "netlist_hash": digest(bench.rtlil),
+        "netlist_hash": netlist_hash(bench.rtlil),
         "verification": {
             "simulator": verdict.simulator,
             "cases": verdict.cases,

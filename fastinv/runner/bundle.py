@@ -10,9 +10,9 @@ from pydantic import BaseModel, Field, ValidationError
 
 from fastinv.core import FastinvError, InputError
 from fastinv.core.design import arguments
-from fastinv.core.hashing import digest
 from fastinv.files.generated import GeneratedFolder
 from fastinv.flows import yosys
+from fastinv.flows.fingerprint import netlist_hash
 from fastinv.flows.measurement import StageFailure
 from fastinv.flows.netlist import elaborate
 from fastinv.flows.tools import YOSYS
@@ -49,6 +49,7 @@ class _Manifest(BaseModel):
     timeout: float
     members: list[str]  # the identity of each of the experiment's rows, on any target
     entries: list[_Entry]
+    format: int = 2  # bundles without one hashed the netlist's text, names and all
 
 
 @dataclass
@@ -134,7 +135,7 @@ def import_bundle(
         runner.store.name_experiment(manifest.experiment, manifest.members)
         for entry, request, row in zip(pending, requests, _verified(runner, requests), strict=True):
             if row["status"] == "ok":
-                if reason := _refusal(folder, entry, row):
+                if reason := _refusal(folder, entry, request, row):
                     summary.failures.append(f"refused: {entry.label}: {reason}")
                     continue
                 row = complete(row | _measured(folder, entry, row, runner) | {"stage": request.stage})
@@ -165,15 +166,15 @@ def _entry(request: Request) -> _Entry:
     return _Entry(grid=grid | params | chosen, label=label)
 
 
-def _job(request: Request, netlist_hash: str, verilog: dict[str, str]) -> Job:
+def _job(request: Request, verified: str, verilog: dict[str, str]) -> Job:
     """`verilog` keeps the text of each netlist, which several targets and settings may share."""
     assert request.design and isinstance(request.target, Vivado)
-    if netlist_hash not in verilog:
-        if digest(rtlil := elaborate(request.design)) != netlist_hash:
+    if verified not in verilog:
+        if netlist_hash(rtlil := elaborate(request.design)) != verified:
             raise FastinvError(f"{request.design} gives another netlist than the one that was verified")
-        verilog[netlist_hash] = yosys.to_verilog(rtlil)
+        verilog[verified] = yosys.to_verilog(rtlil)
     chosen = settings(request.columns["options"], request.target)["vivado"]
-    return job(verilog[netlist_hash], request.target.part, chosen, route=request.stage == "route")
+    return job(verilog[verified], request.target.part, chosen, route=request.stage == "route")
 
 
 def _read_manifest(folder: GeneratedFolder) -> _Manifest:
@@ -187,13 +188,28 @@ def _read_manifest(folder: GeneratedFolder) -> _Manifest:
         raise InputError(f"{folder.path / MANIFEST} is damaged: {place}: {first['msg']}") from None
 
 
-def _refusal(folder: GeneratedFolder, entry: _Entry, row: Row) -> str | None:
+def _refusal(folder: GeneratedFolder, entry: _Entry, request: Request, row: Row) -> str | None:
     if entry.job is None:
         return "it had no job when the bundle was written; bundle again"
-    if row["netlist_hash"] != entry.netlist_hash:
-        return "its netlist has changed since the bundle was written; bundle again"
-    inputs = [name for name in folder.manifest["files"] if name.startswith(f"jobs/{entry.job}/")]
-    return next((f"{name} was edited or is gone" for name in inputs if not folder.is_intact(name)), None)
+    for name in folder.manifest["files"]:
+        if name.startswith(f"jobs/{entry.job}/") and not folder.is_intact(name):
+            return f"{name} was edited or is gone"
+    if "format" in folder.manifest:
+        same = row["netlist_hash"] == entry.netlist_hash
+    else:
+        same = _is_verilog_of(request, (folder.path / "jobs" / entry.job / "design.v").read_bytes())
+    return None if same else "its netlist has changed since the bundle was written; bundle again"
+
+
+def _is_verilog_of(request: Request, verilog: bytes) -> bool:
+    """Writes today's netlist just as for a bundle without a format, and reads both back."""
+    assert request.design
+    tidy = f"{yosys.FLATTEN}; opt_expr; opt_clean; memory_collect; setundef -zero -params"
+    write = f"{tidy}; write_verilog -noattr top.v; design -reset"
+    read = "read_verilog -nomem2reg top.v; proc -norom; opt_clean -purge; memory_collect"
+    read += "; write_rtlil -readable out"
+    today = yosys.convert(elaborate(request.design), f"{write}; {read}")
+    return netlist_hash(today) == netlist_hash(yosys.convert("", read, {"top.v": verilog}))
 
 
 def _measured(folder: GeneratedFolder, entry: _Entry, row: Row, runner: Scheduler) -> Row:

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from fastinv.core import Design, FastinvError, registry
-from fastinv.core.hashing import digest
 from fastinv.core.plugins import is_file_reference
+from fastinv.flows.fingerprint import netlist_hash
 from fastinv.flows.measurement import StageFailure
 from fastinv.sim.constant_time import prove_netlist
 from fastinv.sim.simulation import Bench
@@ -61,7 +61,7 @@ def main() -> None:
         bench = Bench(_design(request), request["simulator"])
         values = request["examine"](bench)
         product = (
-            values | {"netlist_hash": digest(bench.rtlil), "netlist_bytes": len(bench.rtlil)},
+            values | {"netlist_hash": netlist_hash(bench.rtlil), "netlist_bytes": len(bench.rtlil)},
             bench.rtlil,
         )
     except FastinvError as error:

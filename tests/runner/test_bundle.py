@@ -16,6 +16,7 @@ from fastinv_designs.crowe import Crowe
 class Mine(Crowe):
     pass
 """
+OTHER_HARDWARE = "    def hardware(self):\n        return Crowe(n=self.n, adder='carry_select').hardware()"
 EXPERIMENT = """
 name = "remote"
 targets = ["vivado:xc7z020", "ecp5-25k"]
@@ -137,10 +138,21 @@ def test_a_job_that_lost_its_licence_is_run_again_but_not_one_that_was_congested
 
 def test_a_changed_netlist_is_refused(cli, bundle, home):
     run(bundle)
-    other = "    def hardware(self):\n        return Crowe(n=self.n, adder='carry_select').hardware()"
-    (home / "mine.py").write_text(DESIGN.replace("    pass", other))
+    (home / "mine.py").write_text(DESIGN.replace("    pass", OTHER_HARDWARE))
     status, output, rows = bring(cli, bundle)
     assert (status, output.count("its netlist has changed"), rows) == (1, 2, [])
+
+
+def test_a_released_bundle_imports_until_its_netlist_changes(cli, bundle, home):
+    """Written on Python 3.14, with other inner names and a hash of the netlist's text."""
+    released = shutil.copytree(Path(__file__).with_name("bundles") / "v1", bundle.with_name("released"))
+    run(released)
+    (home / "mine.py").write_text(DESIGN.replace("    pass", OTHER_HARDWARE))
+    status, output, rows = bring(cli, released)
+    assert (status, "its netlist has changed" in output, rows) == (1, True, [])
+    (home / "mine.py").write_text(DESIGN)
+    status, _, rows = bring(cli, released)
+    assert (status, [(row["status"], row["stage"]) for row in rows]) == (0, [("ok", "route")])
 
 
 def test_edited_verilog_and_the_reports_of_another_job_are_refused(cli, bundle):

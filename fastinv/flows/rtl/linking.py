@@ -29,4 +29,4 @@ def link(design: Design, text: str) -> str:
     reads = "".join(
         f"read_verilog -defer {'-sv' * name.endswith('.sv')} {name}; " for name in files if name.endswith("v")
     )
-    return yosys.convert(text, f"{reads}{yosys.FLATTEN}; write_rtlil out", files)
+    return yosys.convert(text, f"{reads}{yosys.FLATTEN}; write_rtlil -readable out", files)
