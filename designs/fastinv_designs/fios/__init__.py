@@ -1,0 +1,5 @@
+"""A systolic Montgomery multiplier on DSP blocks."""
+
+from .design import Fios
+
+__all__ = ["Fios"]
