@@ -27,10 +27,11 @@ class Unrolled:
         """A new track that is `logic(*inputs)` in each step."""
         return self.drive(self.wires(name, width), logic, *inputs)
 
-    def previous(self, name: str, track: Track, start: int = 0) -> Track:
+    def previous(self, name: str, track: Track, start: int | Value = 0) -> Track:
         """`track` one step earlier: a register in the first step of a cycle, a wire in the others."""
         # A flip-flop's own set or reset can only be used if its power-up value is the same.
-        register = Signal(len(track[-1]), name=name, init=start, reset_less=True)
+        init = start if isinstance(start, int) else 0
+        register = Signal(len(track[-1]), name=name, init=init, reset_less=True)
         self.m.d.sync += register.eq(Mux(self.clear, start, track[-1]))
         return [register, *track[:-1]]
 
