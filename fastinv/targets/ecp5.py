@@ -1,22 +1,10 @@
 """Lattice ECP5."""
 
-from typing import Any
-
-from fastinv.core.parameters import parameter
-from fastinv.flows.carry import fill_carry
-
 from .harness import FlipFlop
-from .nextpnr import NextpnrTarget
-from .target import Weights, Work
-from .yosys import Module, SynthOptions
+from .lattice import Lattice
 
 
-class CarryOptions(SynthOptions, frozen=True):
-    fill_carry: bool = parameter(True, "fold the LUTs in front of carry cells into them")
-
-
-class Ecp5(NextpnrTarget):
-    weights = Weights(ffs_per_lut=1, dsp=440, bram=700)
+class Ecp5(Lattice):
     cells = {
         r"LUT4": {"luts": 1},
         r"CCU2C": {"luts": 2},
@@ -26,20 +14,10 @@ class Ecp5(NextpnrTarget):
         r"DP16KD|PDPW16KD": {"brams": 1},
         r"PFUMX|L6MUX21": {},
     }
-    options = NextpnrTarget.options | {"synth": CarryOptions}
     router = "nextpnr-ecp5"
     flip_flop = FlipFlop(
         "TRELLIS_FF", "CLK", "DI", {"LSR": "0"}, {"GSR": "DISABLED", "CEMUX": "1 ", "REGSET": "RESET"}
     )
-
-    def synthesize(self, work: Work) -> Module:
-        module = super().synthesize(work)
-        if work.options["synth"].fill_carry:
-            fill_carry(module)
-        return module
-
-    def finish(self, module: Module, work: Work) -> dict[str, Any]:
-        return super().finish(module, work) | {"carry_filled": work.options["synth"].fill_carry}
 
     def routed_luts(self, used: dict[str, int], log: str) -> int:
         return used["TRELLIS_COMB"]  # with the two LUTs that each RAM write port blocks

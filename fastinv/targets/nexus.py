@@ -3,15 +3,14 @@
 from typing import Any
 
 from .harness import FlipFlop, add_port_registers, cell, fresh_nets
-from .nextpnr import NextpnrTarget
-from .target import Weights, Work
+from .lattice import Lattice
+from .target import Work
 from .yosys import Module
 
 _OSCILLATOR = {"HF_OSC_EN": "ENABLED", "HF_CLK_DIV": "1 "}  # 225 MHz; the space marks a text parameter
 
 
-class Nexus(NextpnrTarget):
-    weights = Weights(ffs_per_lut=1, dsp=440, bram=700)
+class Nexus(Lattice):
     cells = {
         r"LUT4|INV": {"luts": 1},
         r"CCU2|WIDEFN9": {"luts": 2},

@@ -18,6 +18,6 @@
 
 module subtracted(`PORTS); wire [7:0] r = b & {8{s[0]}}; assign y = a - r, z = 0; endmodule
 module compared(`PORTS); wire [7:0] r = b ^ {8{s[0]}}; assign y = a < r, z = 0; endmodule
-module shared(`PORTS); assign z = s[0] ? b : c, y = a + z; endmodule
+module shared(`PORTS); assign z = s[0] ? b : 0, y = a + z; endmodule
 module beside(`PORTS); wire [7:0] r = z & {8{s[1]}}; assign z = s[0] ? b : c, y = a + r; endmodule
 module twice(`PORTS); wire [7:0] r = b & {8{s[0]}}; assign y = a + r, z = c + r; endmodule

@@ -11,6 +11,7 @@ import pytest
 import fastinv
 from fastinv.flows import netlist, yosys
 from fastinv.flows.carry import fill_carry, half
+from fastinv.flows.carry.kinds import KINDS, parse_init
 from fastinv.flows.measurement import StageFailure
 
 SOURCE = (Path(__file__).parent / "adders.v").read_text()
@@ -21,12 +22,17 @@ LEFT = {
     **{"recoded": 1, "decoded": 1, "decoded_twice": 2, "compared": 1},  # select lines; an inverted carry
     **{"too_wide": 8, "shared": 8, "beside": 8},
 }
-SYNTH = "synth_ecp5 -nowidelut -top top -run :check; delete t:$scopeinfo; opt_clean; select top"
-MODELS = "read_verilog -defer -I +/ecp5 +/ecp5/common_sim.vh +/ecp5/ccu2c_sim.vh"
+# Nexus's generate reads three pins. That suits any function of three nets, but no choice of four terms.
+LEFT_ON_NEXUS = LEFT | {"too_wide": 0, "compared": 2, "plus_minus": 8, "recoded": 8}
+FAMILIES = {
+    "ecp5": ("synth_ecp5", "-I +/ecp5 +/ecp5/common_sim.vh +/ecp5/ccu2c_sim.vh", LEFT),
+    "nexus": ("synth_nexus -noiopad", "+/nexus/cells_sim.v", LEFT_ON_NEXUS),
+}
 
 
-def _synthesize(rtlil, read="", files=None):
-    text = yosys.convert(rtlil, f"{read} {SYNTH}; write_json -selected out", files)
+def _synthesize(family, rtlil, read="", files=None):
+    synth = f"{FAMILIES[family][0]} -nowidelut -top top -run :check; delete t:$scopeinfo; opt_clean"
+    text = yosys.convert(rtlil, f"{read} {synth}; select top; write_json -selected out", files)
     return json.loads(text)["modules"]["top"]
 
 
@@ -36,8 +42,8 @@ def _filled(module):
     return module
 
 
-def _cone(module, port):
-    """The cells that an output needs."""
+def _cone(module, port, bits=slice(None)):
+    """The cells that an output needs, its own first."""
     drivers = {
         net: name
         for name, cell in module["cells"].items()
@@ -45,23 +51,23 @@ def _cone(module, port):
         if cell["port_directions"][pin] == "output"
         for net in nets
     }
-    names, todo = set(), list(module["ports"][port]["bits"])
+    names, todo = [], module["ports"][port]["bits"][bits]
     while todo:
         if (name := drivers.get(todo.pop())) and name not in names:
-            names.add(name)
+            names.append(name)
             todo += [net for nets in module["cells"][name]["connections"].values() for net in nets]
     return [module["cells"][name] for name in names]
 
 
 def _luts(cells):
-    return sum(cell["type"] == "LUT4" for cell in cells)
+    return sum(cell["type"] in ("LUT4", "INV") for cell in cells)
 
 
 def _logic_alone(module):
     """Every other cell becomes ports, so that equal logic means equal behaviour for ever."""
     module = copy.deepcopy(module) | {"netnames": {}}
     for index, name in enumerate(
-        [n for n, c in module["cells"].items() if not re.match("LUT4|CCU", c["type"])]
+        [n for n, c in module["cells"].items() if not re.match("LUT4|INV|CCU|VHI|VLO", c["type"])]
     ):
         cell = module["cells"].pop(name)
         for pin, nets in cell["connections"].items():
@@ -70,10 +76,11 @@ def _logic_alone(module):
     return module
 
 
-def _equal(gold, gate):
+def _equal(family, gold, gate):
     modules = json.dumps({"modules": {"gold": _logic_alone(gold), "gate": _logic_alone(gate)}})
     script = (
-        f"read_json both.json; {MODELS}; miter -equiv gold gate miter; hierarchy -top miter; proc; "
+        f"read_json both.json; read_verilog -defer {FAMILIES[family][1]}; "
+        "miter -equiv gold gate miter; hierarchy -top miter; proc; "
         "flatten -wb; setundef -zero -undriven; opt_expr -fine; opt_clean; techmap; opt -fast; "
         "tee -q -o out sat -prove trigger 0 miter"
     )
@@ -81,14 +88,19 @@ def _equal(gold, gate):
     return verdict[0] == "SUCCESS"
 
 
+@pytest.fixture(scope="module", params=["ecp5", pytest.param("nexus", marks=pytest.mark.slow)])
+def family(request):
+    return request.param
+
+
 @pytest.fixture(scope="module")
-def adders():
+def adders(family):
     assert set(re.findall(r"^(?:`ADDER\(|module )(\w+)", SOURCE, re.M)) == set(LEFT)
     ports = ", ".join(f"input [35:0] {name}_i, output [16:0] {name}_o" for name in LEFT)
     pins = "@_i[7:0], @_i[15:8], @_i[23:16], @_i[31:24], @_i[35:32], @_o[8:0], @_o[16:9]"
     instances = "".join(f"@ u_@({pins});".replace("@", name) for name in LEFT)
     text = f"{SOURCE} module top({ports}); {instances} endmodule"
-    return _synthesize("", "read_verilog top.v;", {"top.v": text.encode()})
+    return _synthesize(family, "", "read_verilog top.v;", {"top.v": text.encode()})
 
 
 @pytest.fixture(scope="module")
@@ -96,43 +108,34 @@ def filled(adders):
     return _filled(adders)
 
 
-def test_what_folds_and_what_is_left(adders, filled):
+def test_what_folds_and_what_is_left(family, adders, filled):
     assert all(_luts(_cone(adders, f"{name}_o")) >= 8 for name in LEFT)
-    assert {name: _luts(_cone(filled, f"{name}_o")) for name in LEFT} == LEFT
-    assert _luts(filled["cells"].values()) == sum(LEFT.values())  # no dead LUT stays
+    assert {name: _luts(_cone(filled, f"{name}_o")) for name in LEFT} == FAMILIES[family][2]
+    assert _luts(filled["cells"].values()) == sum(FAMILIES[family][2].values())  # no dead LUT stays
 
 
-def test_a_lut_with_another_reader_stays_but_leaves_the_adders_path(filled):
-    read = {
-        net
-        for cell in _cone(filled, "shared_o")
-        if cell["type"] == "CCU2C"
-        for (net,) in cell["connections"].values()
-    }
-    assert not read & set(filled["ports"]["shared_o"]["bits"][9:])
+def test_a_lut_with_another_reader_stays_but_leaves_the_adders_path(adders, filled):
+    assert _luts(_cone(filled, "shared_o", slice(9))) == 0 < _luts(_cone(adders, "shared_o", slice(9)))
 
 
 def test_a_second_pass_finds_nothing(filled):
     assert _filled(filled) == filled
 
 
-def test_yosys_proves_the_adders_equal(adders, filled):
-    assert _equal(adders, filled)
+def test_yosys_proves_the_adders_equal(family, adders, filled):
+    assert _equal(family, adders, filled)
 
 
-def test_yosys_notices_a_wrong_generate(adders, filled):
+def test_yosys_notices_a_wrong_generate(family, adders, filled):
     wrong = copy.deepcopy(filled)
-    # D is tied high here, so INIT[3] is generate alone, for A = B = 1.
-    cell = next(
-        c
-        for c in _cone(wrong, "inverted_o")
-        if c["connections"]["B0"] != ["0"] and c["connections"]["C0"] not in (["0"], ["1"])
-    )
-    cell["parameters"]["INIT0"] = f"{int(cell['parameters']['INIT0'], 2) ^ 0b1000:016b}"
-    assert not _equal(adders, wrong)
+    cell = _cone(wrong, "inverted_o", slice(4, 5))[0]
+    # D is tied high here, so the low byte of INIT is generate alone.
+    init = parse_init(cell["parameters"]["INIT0"]) ^ 0xFF
+    cell["parameters"]["INIT0"] = KINDS[cell["type"]].init.format(init)
+    assert not _equal(family, adders, wrong)
 
 
-@pytest.mark.parametrize("flipped", [0b1000, 0x8000], ids=["generate", "propagate"])
+@pytest.mark.parametrize("flipped", [0xFF, 0x8000], ids=["generate", "propagate"])
 def test_the_pass_refuses_a_wrong_rewrite(adders, monkeypatch, flipped):
     right = half.Fit.on
     monkeypatch.setattr(half.Fit, "on", lambda fit, nets: right(replace(fit, init=fit.init ^ flipped), nets))
@@ -145,8 +148,8 @@ def test_the_pass_refuses_a_wrong_rewrite(adders, monkeypatch, flipped):
     ("name", "parameters"),
     [("low_latency", {"n": 32, "unroll": 1, "q": 12}), ("systolic", {"n": 64, "q": 12, "stages": 2})],
 )
-def test_yosys_proves_a_core_equal(name, parameters):
-    core = _synthesize(netlist.elaborate(fastinv.design(name, **parameters)))
+def test_yosys_proves_a_core_equal(family, name, parameters):
+    core = _synthesize(family, netlist.elaborate(fastinv.design(name, **parameters)))
     after = _filled(core)
     assert _luts(after["cells"].values()) < _luts(core["cells"].values()) - 10
-    assert _equal(core, after)
+    assert _equal(family, core, after)

@@ -1,8 +1,9 @@
-"""Folds the LUTs in front of the ECP5's carry cells into them, where Yosys leaves two of four inputs idle."""
+"""Folds the LUTs in front of Lattice's carry cells into them, where Yosys leaves two of four inputs idle."""
 
 from typing import Any
 
 from .half import Half, fits
+from .kinds import KINDS
 from .logic import Logic, Net
 from .recoding import recode_selects
 from .site import Site
@@ -12,9 +13,12 @@ __all__ = ["fill_carry"]
 
 def fill_carry(module: dict[str, Any]) -> None:
     """Change `module`, a module of Yosys's JSON format, in place."""
-    logic = Logic(module)
-    cells = [(name, cell) for name, cell in module["cells"].items() if cell["type"] == "CCU2C"]
-    sites = [Site(name, cell, side, logic) for name, cell in cells for side in (0, 1)]
+    cells = {name: cell for name, cell in module["cells"].items() if cell["type"] in KINDS}
+    if not cells:
+        return
+    (kind,) = {KINDS[cell["type"]] for cell in cells.values()}
+    logic = Logic(module, kind)
+    sites = [Site(name, cell, side, logic) for name, cell in cells.items() for side in (0, 1)]
     # One fold can leave a shared LUT to the next.
     while sum(_fold(site, logic) for site in sites) or recode_selects(sites, logic):
         sites = [site for site in sites if any(pin in logic.luts for pin in site.read().pins)]

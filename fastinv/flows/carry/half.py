@@ -1,8 +1,8 @@
 """One half of a carry cell: what it computes, and how to make it compute the same from other nets.
 
-propagate = INIT[8D + 4C + 2B + A] and generate = INIT[2B + A]. The sum is propagate ^ carry in, and the
-carry out is the carry in where propagate is 1, else generate. `inject` turns generate, and the carry into the
-sum, to 0.
+propagate = INIT[8D + 4C + 2B + A], and generate reads the same INIT by the first `taps` pins alone. The sum
+is propagate ^ carry in. The carry out is the carry in where propagate is 1, else generate. `inject` turns
+generate, and the carry into the sum, to 0.
 """
 
 from collections.abc import Sequence
@@ -19,10 +19,10 @@ class Half:
     init: int
     inject: bool
 
-    def outputs(self, window: Window, carry_in: int) -> tuple[int, int]:
+    def outputs(self, taps: int, window: Window, carry_in: int) -> tuple[int, int]:
         """The tables of the sum and of the carry out."""
         tables = tuple(window[pin] for pin in self.pins)
-        propagate, generate = look_up(self.init, tables), look_up(self.init, tables[:2])
+        propagate, generate = look_up(self.init, tables), look_up(self.init, tables[:taps])
         if self.inject:
             return propagate, propagate & carry_in
         return propagate ^ carry_in, propagate & carry_in | ~propagate & generate
@@ -32,19 +32,11 @@ class Half:
 class Task:
     """What a half has to do, as truth tables. Generate is free outside `ones` and `zeros`."""
 
+    taps: int
     propagate: int
     ones: int
     zeros: int
     injects: tuple[bool, ...]  # the values of `inject` that would do
-
-    @classmethod
-    def of(cls, half: Half, window: Window, sum_read: bool, carry_read: bool) -> "Task":
-        propagate, generate = half.outputs(window, 0)
-        if half.inject:
-            return cls(propagate, 0, 0, (True,))
-        matters = TRUE & ~propagate if carry_read else 0
-        either = not sum_read and not generate & matters
-        return cls(propagate, generate & matters, ~generate & matters, (False, True)[: 1 + either])
 
 
 @dataclass(frozen=True)
@@ -67,15 +59,15 @@ def fits(task: Task, tables: tuple[int, ...]) -> list[Fit]:
 def fit(task: Task, tables: Sequence[int], chosen: Sequence[int]) -> Fit | None:
     if not determine((tables[i] for i in chosen), task.propagate):
         return None
-    # A spare pin is tied high: that costs no wire, and on C or D it leaves INIT[3:0] to generate alone.
+    # A spare pin is tied high: that costs no wire, and on D it leaves the low bits of INIT to generate alone.
     padded, tables = [*chosen, *[len(tables)] * (4 - len(chosen))], [*tables, TRUE]
     for inject in task.injects:
-        for pair in combinations(range(4), 2):
-            order = tuple(padded[i] for i in (*pair, *(i for i in range(4) if i not in pair)))
+        for tapped in combinations(range(4), task.taps):
+            order = tuple(padded[i] for i in (*tapped, *(i for i in range(4) if i not in tapped)))
             terms = minterms(tables[i] for i in order)
             ones, zeros = reached(terms, task.propagate), reached(terms, ~task.propagate)
             if not inject:
-                terms = minterms(tables[i] for i in order[:2])
+                terms = minterms(tables[i] for i in order[: task.taps])
                 ones, zeros = ones | reached(terms, task.ones), zeros | reached(terms, task.zeros)
             if not ones & zeros:
                 return Fit(order, ones, inject)

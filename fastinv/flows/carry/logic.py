@@ -10,12 +10,15 @@ from functools import lru_cache
 from itertools import count
 from typing import Any
 
+from .kinds import Kind, parse_init
+
 Net = int | str  # a number, or one of the constants "0", "1" and "x"
 Window = dict[Net, int]  # nets and their truth tables
 
 LEAVES = 8
 TRUE = (1 << 2**LEAVES) - 1
 VARIABLES = [sum(1 << row for row in range(2**LEAVES) if row >> index & 1) for index in range(LEAVES)]
+_TIES = {"VHI": "1", "VLO": "0"}
 _WINDOW_NETS = 16  # bounds the search, which tries every four of them
 
 
@@ -54,8 +57,11 @@ class Lut:
 
 
 class Logic:
-    def __init__(self, module: dict[str, Any]) -> None:
-        self.module = module
+    def __init__(self, module: dict[str, Any], kind: Kind) -> None:
+        self.module, self.kind = module, kind
+        ties = (cell for cell in module["cells"].values() if cell["type"] in _TIES)
+        self._levels = {cell["connections"]["Z"][0]: _TIES[cell["type"]] for cell in ties}
+        self.high: Net = next((net for net, level in self._levels.items() if level == "1"), "1")
         self.luts: dict[Net, Lut] = {}  # by output
         self.loads: Counter[Net] = Counter(net for port in module["ports"].values() for net in port["bits"])
         for name, cell in module["cells"].items():
@@ -63,9 +69,9 @@ class Logic:
             for port, nets in ports.items():
                 if cell["port_directions"][port] != "output":
                     self.loads.update(nets)
-            if cell["type"] == "LUT4":
-                pins = tuple(ports[pin][0] for pin in "ABCD")
-                self.luts[ports["Z"][0]] = Lut(name, int(cell["parameters"]["INIT"], 2), pins)
+            if cell["type"] in ("LUT4", "INV"):
+                init = parse_init(cell["parameters"].get("INIT", "0")) if cell["type"] == "LUT4" else 0x5555
+                self.luts[ports["Z"][0]] = Lut(name, init, tuple(self.pin(cell, pin) for pin in "ABCD"))
         self.removed: set[Net] = set()
         self._depths: dict[Net, int] = {}
         named = (net for signal in module["netnames"].values() for net in signal["bits"])
@@ -74,6 +80,11 @@ class Logic:
         self._readers: dict[Net, list[Net]] = defaultdict(list)
         for net, lut in self.luts.items():
             self._readers[min(lut.inputs, key=self.loads.__getitem__, default=0)].append(net)
+
+    def pin(self, cell: dict[str, Any], name: str) -> Net:
+        """The net at an input of a cell. An open one is high."""
+        (net,) = cell["connections"].get(name) or ["1"]
+        return self._levels.get(net, net)
 
     def depth(self, net: Net) -> int:
         """The most LUTs in a row that lead to a net."""
@@ -133,15 +144,19 @@ class Logic:
     def add(self, init: int, inputs: Sequence[Net]) -> Net:
         """A new LUT, by its output."""
         net = next(self._fresh)
+        init = sum(
+            init << at for at in range(0, 16, 2 ** len(inputs))
+        )  # so that the spare pins do not matter
         self.luts[net] = lut = Lut(f"$fill_carry${net}", init, (*inputs, *["0"] * (4 - len(inputs))))
+        pins = dict(zip("ABCD", inputs if self.kind.ties else lut.pins, strict=False))
         self.loads.update(lut.pins)
         self.module["netnames"][f"{lut.name}.Z"] = {"hide_name": 1, "bits": [net], "attributes": {}}
         self.module["cells"][lut.name] = {
             "hide_name": 1,
             "type": "LUT4",
-            "parameters": {"INIT": f"{init:016b}"},
-            "port_directions": dict.fromkeys("ABCD", "input") | {"Z": "output"},
-            "connections": {pin: [each] for pin, each in zip("ABCDZ", (*lut.pins, net), strict=True)},
+            "parameters": {"INIT": self.kind.init.format(init)},
+            "port_directions": dict.fromkeys(pins, "input") | {"Z": "output"},
+            "connections": {pin: [each] for pin, each in (pins | {"Z": net}).items()},
         }
         return net
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from ..measurement import StageFailure
 from .half import Half, Task
+from .kinds import parse_init
 from .logic import TRUE, Logic, Window
 
 
@@ -16,23 +17,31 @@ class Site:
     logic: Logic
 
     def read(self) -> Half:
-        ports, parameters = self.cell["connections"], self.cell["parameters"]
-        pins = tuple(ports.get(f"{pin}{self.side}", ["1"])[0] for pin in "ABCD")
-        inject = parameters.get(f"INJECT1_{self.side}", "YES") == "YES"
-        return Half(pins, int(parameters.get(f"INIT{self.side}", "0"), 2), inject)
+        parameters = self.cell["parameters"]
+        pins = tuple(self.logic.pin(self.cell, f"{pin}{self.side}") for pin in "ABCD")
+        inject = parameters.get(self.logic.kind.inject[self.side], "YES") == "YES"
+        return Half(pins, parse_init(parameters.get(f"INIT{self.side}", "0")), inject)
 
     def task(self, window: Window) -> Task:
-        return Task.of(self.read(), window, *self._outputs_read())
+        half, kind = self.read(), self.logic.kind
+        propagate, generate = half.outputs(kind.taps, window, 0)
+        if half.inject:
+            return Task(kind.taps, propagate, 0, 0, (True,))
+        sum_read, carry_read = self._outputs_read()
+        matters = TRUE & ~propagate if carry_read else 0
+        ones, zeros = generate & matters, ~generate & matters
+        may_inject = not sum_read and not ones and kind.inject[0] != kind.inject[1]
+        return Task(kind.taps, propagate, ones, zeros, (False, True) if may_inject else (False,))
 
     def replace(self, new: Half, window: Window) -> None:
         """Write a half, and prove that its outputs are the old ones for all inputs and either carry."""
-        old = self.read()
+        old, kind = self.read(), self.logic.kind
         for pin, net in zip("ABCD", new.pins, strict=True):
-            self.cell["connections"][f"{pin}{self.side}"] = [net]
-        self.cell["parameters"][f"INIT{self.side}"] = f"{new.init:016b}"
-        self.cell["parameters"][f"INJECT1_{self.side}"] = "YES" if new.inject else "NO"
+            self.cell["connections"][f"{pin}{self.side}"] = [self.logic.high if net == "1" else net]
+        self.cell["parameters"][f"INIT{self.side}"] = kind.init.format(new.init)
+        self.cell["parameters"][kind.inject[self.side]] = "YES" if new.inject else "NO"
         for carry_in in (0, TRUE):
-            before, after = old.outputs(window, carry_in), self.read().outputs(window, carry_in)
+            before, after = (half.outputs(kind.taps, window, carry_in) for half in (old, self.read()))
             if any(read and a != b for read, a, b in zip(self._outputs_read(), before, after, strict=True)):
                 raise StageFailure("tool_error", f"filling the carry cell {self.name} changed its function")
         self.logic.move_loads(old.pins, new.pins)
