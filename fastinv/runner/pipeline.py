@@ -94,8 +94,10 @@ class Flow:
         chosen = options.in_effect(request.columns["options"], target, stage)
         seed = request.columns["seed"] if STAGES[stage].seeded else None
         code = Code(tuple(cls.__module__ for cls in type(target).__mro__[:-1]))
+        # The last stage's options act through the netlist, so one that changes nothing costs no second route.
+        own = {name: value for name, value in chosen.items() if not name.startswith(f"{before.stage}.")}
         key = _key(
-            stage, record.netlist, repr(target), chosen, seed, [tool.version for tool in tools], code.version
+            stage, record.netlist, repr(target), own, seed, [tool.version for tool in tools], code.version
         )
         size = record.values.get("netlist_bytes") or sum(record.values.get(k) or 0 for k in ("luts", "ffs"))
         arguments, label = (target, stage, chosen, seed, self.native), f"{request.design} on {target.name}"
