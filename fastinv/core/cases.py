@@ -44,11 +44,12 @@ def all_cases(design: Design) -> list[Values]:
                 f"{MAX_EXHAUSTIVE_CASES:,} for --exhaustive; choose a smaller n"
             )
         spaces.append((m, sizes))
-    return [
+    cases: list[Values] = [
         ({"m": m} if m else {}) | dict(zip(others, values, strict=True))
         for m, sizes in spaces
         for values in product(*map(range, sizes))
     ]
+    return list(_accepted(design, cases)) if design.needs_invertible else cases
 
 
 def _accepted(design: Design, cases: Iterable[Values]) -> Iterator[Values]:

@@ -1,16 +1,19 @@
 """A design: parameters, a cycle-exact model and hardware, side by side."""
 
+import inspect
 import random
 import shlex
 from abc import abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import islice
 from statistics import fmean
 from typing import Any, ClassVar, Literal
 
 import gmpy2
 from amaranth.lib import wiring
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic.fields import FieldInfo
 
 from .errors import InputError, Unsupported, shorten, unknown
 from .jobs.job import NOMINAL_COUNT, Job, Values
@@ -122,6 +125,11 @@ class Design(BaseModel):
         return False
 
     @property
+    def needs_invertible(self) -> bool:
+        """True if the core takes only inputs that have a result, and so need never raise `error`."""
+        return any(inner.needs_invertible for inner in self.parts.values())
+
+    @property
     def host_inputs(self) -> dict[str, int]:
         """Name and width in bits of each constant that follows the operands on the stream."""
         return {}
@@ -182,7 +190,11 @@ class Design(BaseModel):
         """The seeded uniform inputs that the cycle columns rest on."""
         rng = random.Random(0)
         samples = max(16, min(256, _SAMPLE_BITS // self.n)) if variable_time else 1
-        return [self.job.uniform(self, rng, NOMINAL_COUNT) for _ in range(samples)]
+        drawn = (self.job.uniform(self, rng, NOMINAL_COUNT) for _ in range(1000 * samples))
+        return list(islice(filter(self._has_what_it_needs, drawn), samples))
+
+    def _has_what_it_needs(self, inputs: Values) -> bool:
+        return not (self.needs_invertible and self.job.error_when and self.job.plain(inputs) is None)
 
     def checked(self, inputs: Values) -> Values:
         """`inputs`, with a fixed modulus filled in. Raises `InputError` for what the design does not take."""
@@ -197,6 +209,8 @@ class Design(BaseModel):
             raise InputError(
                 f"m = {shorten(inputs['m'])} is composite, and {self.name} needs a prime modulus"
             )
+        if not self._has_what_it_needs(inputs):
+            raise InputError(f"{self.job.error_when}, and {self.name} takes only invertible inputs")
         return {name: inputs[name] for name in self.job.inputs}
 
     @property
@@ -262,6 +276,15 @@ class Design(BaseModel):
         super().__init_subclass__(**kwargs)
         if "name" not in vars(cls):
             cls.name = cls.__name__
+        for name in _PROPERTIES & inspect.get_annotations(cls).keys():
+            if isinstance(vars(cls).get(name), FieldInfo):
+                raise InputError(f"{name} cannot be a parameter; return one of another name from a property")
+            cls.__annotations__[name] = ClassVar
+
+
+# A subclass may give a plain value in place of any property: `word_bits = 64`, with or without a type.
+_PROPERTIES = {name for name, member in vars(Design).items() if isinstance(member, property)}
+Design.__class_vars__.update(_PROPERTIES)
 
 
 def arguments(reference: str, n: int, params: dict[str, Any]) -> str:

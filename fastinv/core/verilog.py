@@ -1,36 +1,55 @@
-"""The adapter for a design written in Verilog."""
+# amaranth: UnusedElaboratable=no
+"""The adapter for a design written in Verilog, SystemVerilog or VHDL."""
 
 import inspect
 from pathlib import Path
-from typing import Any, ClassVar
-
-from amaranth.hdl import ClockSignal, Instance, Module, ResetSignal
+from typing import Any, ClassVar, Literal
 
 from .design import Design, Outcome
+from .errors import InputError, unknown
 from .hardware import Core
 from .jobs.job import Values
+from .protocols import PROTOCOLS
 
 
 class VerilogDesign(Design):
-    """A Verilog module with ports `clk rst i_data i_valid i_ready o_data o_last o_error o_valid o_ready`.
+    """A module of the user's, which speaks one of the protocols in `protocols.py`.
 
-    `rst` is synchronous and active high; jobs with a count also have `i_count`. For other port names, give
-    `port_names`; for another protocol, override `hardware` and wrap your own `Instance`. `model` is
-    optional: without it the hardware is checked against gmpy2 alone, and cycles are measured.
+    For any other, override `hardware` and wrap your own `Instance`. `model` is optional: without it the
+    hardware is checked against gmpy2 alone, and cycles are measured.
     """
 
     module: ClassVar[str]
-    sources: ClassVar[list[str]]  # relative to the adapter's file; `.vh` and `.svh` files are only included
-    port_names: ClassVar[dict[str, str]] = {}  # from the names above to the module's own
+    sources: ClassVar[list[str]]  # relative to the adapter's file; what they include need not be listed
+    include_folders: ClassVar[list[str]] = []  # likewise; for includes and `$readmemh` files
+    defines: ClassVar[dict[str, Any]] = {}  # macro: its text; a property where it depends on parameters
+    protocol: ClassVar[Literal["streams", "start_done"]] = "streams"
+    # From the protocol's names to the module's: "!name" is active low, and None a port that it lacks.
+    port_names: ClassVar[dict[str, Any]] = {}
+    tied_ports: ClassVar[dict[str, int]] = {}  # further inputs of the module, and their constant values
     timeout_cycles: ClassVar[int] = 10_000_000  # without a model, an operation this long counts as hung
 
     def verilog_parameters(self) -> dict[str, Any]:
         return {}
 
     @classmethod
+    def folder_of(cls, member: str) -> Path:
+        """The folder of the file that declares `member`."""
+        if not (owner := next((base for base in cls.__mro__ if member in vars(base)), None)):
+            raise InputError(f"{cls.name} does not define {member}")
+        return Path(inspect.getfile(owner)).parent
+
+    @classmethod
     def source_files(cls) -> list[Path]:
-        owner = next(base for base in cls.__mro__ if "sources" in vars(base))
-        return [Path(inspect.getfile(owner)).parent / name for name in cls.sources]
+        folder = cls.folder_of("sources")
+        return [folder / name for name in ([cls.sources] if isinstance(cls.sources, str) else cls.sources)]
+
+    @property
+    def word_bits(self) -> int:
+        """Parallel ports work with any width; only the user knows that of the module's own streams."""
+        if self.protocol == "streams":
+            raise InputError(f"{self.name} does not define word_bits")
+        return self.n
 
     @property
     def has_model(self) -> bool:
@@ -40,25 +59,6 @@ class VerilogDesign(Design):
         raise NotImplementedError(f"{self.name} has no cycle model")
 
     def hardware(self) -> Core:
-        return _Wrapper(self)
-
-
-class _Wrapper(Core):
-    def __init__(self, design: VerilogDesign) -> None:
-        super().__init__(design)
-        self.design = design
-
-    def elaborate(self, platform: object) -> Module:
-        design, i, o = self.design, self.i, self.o
-        inputs = {"clk": ClockSignal(), "rst": ResetSignal(), "i_valid": i.valid, "o_ready": o.ready}
-        inputs |= {f"i_{field}": i.payload[field] for field, _ in i.payload.shape()}
-        outputs = {"i_ready": i.ready, "o_valid": o.valid}
-        outputs |= {f"o_{field}": o.payload[field] for field, _ in o.payload.shape()}
-        m = Module()
-        m.submodules.verilog = Instance(
-            design.module,
-            *(("p", name, value) for name, value in design.verilog_parameters().items()),
-            *(("i", design.port_names.get(name, name), port) for name, port in inputs.items()),
-            *(("o", design.port_names.get(name, name), port) for name, port in outputs.items()),
-        )
-        return m
+        if self.protocol not in PROTOCOLS:
+            raise InputError(f"{self.name}: {unknown('protocol', self.protocol, PROTOCOLS)}")
+        return PROTOCOLS[self.protocol](self)

@@ -32,7 +32,7 @@ def describe(bench: Bench, verdict: Verdict, module: str, bus: str) -> dict[str,
         "params": design.params,
         "command": f"fastinv export {design} --bus {bus} --module {module} --out {module}",
         "function": function.format(up=f" * 2^{scale}" * (scale > 0), down=f" * 2^-{scale}" * (scale > 0)),
-        "error_when": design.job.error_when,
+        "error_when": None if design.needs_invertible else design.job.error_when,
         "preconditions": _preconditions(design),
         "scale_bits": scale,
         "modulus": design.modulus,
@@ -82,5 +82,6 @@ def _preconditions(design: Design) -> list[str]:
     for name in job.operands:
         if name != "m":
             rules.append(f"0 <= {name} < {'m' if name in job.residues else f'2^{design.n}'}")
+    rules += [f"never {job.error_when}"] if design.needs_invertible and job.error_when else []
     rules += [f"0 <= {job.count} < 2^{COUNT_BITS}"] if job.count else []
     return rules + [f"{name} = host_values(m)[{name!r}]" for name in design.host_inputs]

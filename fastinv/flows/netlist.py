@@ -1,3 +1,4 @@
+# amaranth: UnusedElaboratable=no
 """From a design point to the one RTLIL text that is simulated, proved, synthesized and exported."""
 
 import traceback
