@@ -1,0 +1,56 @@
+"""Parameters of the radix-4 multiplier."""
+
+from functools import cached_property
+
+from fastinv.core import MOD_MUL, Design, Modulus, Outcome, Values, parameter
+
+from .core import Radix4Core
+from .engine import Layout
+from .model import product
+from .ring import Ring
+from .wide import SHORTEST_LIMB, Wide
+
+
+class Radix4(Design):
+    """Constant-time Montgomery multiplier without DSP blocks, two bits a step, from one word to full width."""
+
+    name = "radix4"
+    job = MOD_MUL
+    origin = "fastinv"
+
+    q: int = parameter(32, "bits of a carry chain, and of a narrow word", least=SHORTEST_LIMB, most=256)
+    stages: int = parameter(
+        0, "q-bit stages in a ring; 0 lays the adders out at full width", least=0, most=256
+    )
+    narrow: bool = parameter(False, "stream words of q bits, not whole operands; a ring always does")
+    fixed_modulus: Modulus | None = parameter(None, "a modulus built into the hardware")
+
+    @cached_property
+    def layout(self) -> Layout:
+        return (
+            Ring(self.n, self.q, self.q, self.stages) if self.stages else Wide(self.n, self.q, self.word_bits)
+        )
+
+    @property
+    def word_bits(self) -> int:
+        return self.q if self.narrow or self.stages else self.n
+
+    @property
+    def scale_bits(self) -> int:
+        return 2 * (self.layout.steps - 1)
+
+    def ruled_out(self) -> str | None:
+        if self.q % 2 and (self.narrow or self.stages):
+            return f"q={self.q} is odd, and a narrow word must hold whole digits of two bits"
+        return None
+
+    def interval_after(self, cycles: float) -> float:
+        return cycles
+
+    def model(self, inputs: Values) -> Outcome:
+        layout = self.layout
+        value = product(inputs["m"], inputs["a"], inputs["b"], layout.steps)
+        return self.outcome(product=value, compute_cycles=layout.done_cycle + layout.read_latency)
+
+    def hardware(self) -> Radix4Core:
+        return Radix4Core(self, self.layout)

@@ -1,0 +1,30 @@
+"""One radix-4 step on one word: two adders, each of which takes 0, 1, 2 or -1 times an operand.
+
+A digit is two bits, its value modulo 4. The adders are written as differences (see `adder.subtract`), so
+they pass on borrows, and a borrow of 1 is a carry of 0.
+"""
+
+from amaranth import Cat, Module, Mux, Value
+
+from ..blocks import adder
+from ..blocks.adder import Sum
+
+
+def multiple(digit: Value, window: Value) -> Value:
+    """`digit` times the word `window[1:]`, less the carry of a negation. `window[0]` is the bit below it."""
+    once, twice = window[1:], window[:-1]
+    return Mux(digit[1], Mux(digit[0], ~once, twice), Mux(digit[0], once, 0))
+
+
+def first_borrow(digit: Value) -> Value:
+    """What enters the lowest word: only -1 needs a carry."""
+    return ~digit.all()
+
+
+def accumulate(m: Module, total: Value, addend: Value, borrow: Value, name: str) -> Sum:
+    return adder.subtract(total, ~addend, borrow).named(m, name)
+
+
+def clearing_digit(total: Value, modulus_bit: Value) -> Value:
+    """The k that makes total + k*m a multiple of 4. `modulus_bit` is bit 1 of m."""
+    return Cat(total[0], total[1] ^ (total[0] & ~modulus_bit))
