@@ -12,7 +12,7 @@ from .wide import SHORTEST_LIMB, Wide
 
 
 class Radix4(Design):
-    """Constant-time Montgomery multiplier without DSP blocks, two bits a step, from one word to full width."""
+    """Constant-time radix-4 Montgomery multiplier without DSP blocks, from word-serial to full width."""
 
     name = "radix4"
     job = MOD_MUL

@@ -12,13 +12,13 @@ from amaranth import Cat, Const, Module, Mux, Signal, Value
 
 from fastinv.core import ceil_div
 
-from ..blocks import adder, ram
+from ..blocks import ram
 from ..blocks.delay import delay_line, delayed
 from ..blocks.timer import Timer
 from ..blocks.word_store import Cursor
 from .engine import Engine, Layout
 from .model import HEADROOM, least_steps
-from .step import accumulate, clearing_digit, first_borrow, multiple
+from .step import accumulate, clearing_digit, first_carry, multiple
 
 
 @dataclass(frozen=True)
@@ -114,9 +114,9 @@ class RingEngine(Engine):
 
         # On its way out, a negative sum gains m.
         fetched, carry = Signal(2), Signal(reset_less=True)
-        corrected = adder.subtract(total, ~Mux(negative, modulus, 0), ~carry).named(m, "corrected")
+        corrected = accumulate(m, total, Mux(negative, modulus, 0), carry, "corrected")
         with m.If(self.read):
-            m.d.sync += [fetched.eq(Cat(self.done, fetched)), carry.eq(Mux(fetched[1], ~corrected.carry, 0))]
+            m.d.sync += [fetched.eq(Cat(self.done, fetched)), carry.eq(Mux(fetched[1], corrected.carry, 0))]
         m.d.comb += self.result.eq(delayed(m, corrected.bits, "result", when=self.read))
         return m
 
@@ -143,11 +143,11 @@ class RingEngine(Engine):
                 (f"partial{s}", d, a_window, marks[s + 1]),
                 (f"whole{s}", k, m_window[1:], marks[s + word + 1]),
             ):
-                borrow = Signal(name=f"{name}_borrow", reset_less=True)
+                carry = Signal(name=f"{name}_carry", reset_less=True)
                 added = accumulate(
-                    m, coming, multiple(digit, window), Mux(first, first_borrow(digit), borrow), name
+                    m, coming, multiple(digit, window), Mux(first, first_carry(digit), carry), name
                 )
-                m.d.sync += borrow.eq(added.carry)
+                m.d.sync += carry.eq(added.carry)
                 coming = added.bits
             total = delayed(m, coming, f"total{s}")
             a, modulus = delayed(m, a_window[1:], f"a{s}"), delayed(m, m_window[:q], f"m{s}")

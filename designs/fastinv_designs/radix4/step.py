@@ -1,10 +1,9 @@
 """One radix-4 step on one word: two adders, each of which takes 0, 1, 2 or -1 times an operand.
 
-A digit is two bits, its value modulo 4. The adders are written as differences (see `adder.subtract`), so
-they pass on borrows, and a borrow of 1 is a carry of 0.
+A digit is two bits, its value modulo 4.
 """
 
-from amaranth import Cat, Module, Mux, Value
+from amaranth import Cat, Const, Module, Mux, Value
 
 from ..blocks import adder
 from ..blocks.adder import Sum
@@ -16,13 +15,14 @@ def multiple(digit: Value, window: Value) -> Value:
     return Mux(digit[1], Mux(digit[0], ~once, twice), Mux(digit[0], once, 0))
 
 
-def first_borrow(digit: Value) -> Value:
-    """What enters the lowest word: only -1 needs a carry."""
-    return ~digit.all()
+def first_carry(digit: Value) -> Value:
+    """What enters the lowest word, to complete a negation."""
+    return digit.all()
 
 
-def accumulate(m: Module, total: Value, addend: Value, borrow: Value, name: str) -> Sum:
-    return adder.subtract(total, ~addend, borrow).named(m, name)
+def accumulate(m: Module, total: Value, addend: Value, carry: Value, name: str) -> Sum:
+    """total + addend + carry. Written as a difference, so that `multiple` shares a Xilinx adder's LUT."""
+    return Sum(adder.subtract(Cat(total, 0), ~Cat(addend, 0), Const(1), cancel=carry).bits).named(m, name)
 
 
 def clearing_digit(total: Value, modulus_bit: Value) -> Value:

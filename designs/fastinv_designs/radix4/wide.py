@@ -1,6 +1,6 @@
 """The full-width layout: a step a cycle, in limbs that each run one cycle behind the limb below.
 
-So digits and borrows have a whole cycle to reach the next limb. The two bits that a step moves down from
+So digits and carries have a whole cycle to reach the next limb. The two bits that a step moves down from
 limb j+1 are made a cycle too late for limb j. They join it a step later, and so two places lower.
 
 After the last step the limbs hold still, and their adders go on showing the sum of what they hold. Its sign
@@ -22,7 +22,7 @@ from ..blocks.delay import delay_line, delayed
 from ..blocks.timer import Timer
 from .engine import Engine, Layout
 from .model import HEADROOM, least_steps
-from .step import accumulate, clearing_digit, first_borrow, multiple
+from .step import accumulate, clearing_digit, first_carry, multiple
 
 SHORTEST_LIMB = 6  # the late bits must land above the two from which the next k is chosen
 
@@ -47,7 +47,7 @@ class Wide(Layout):
 
     @property
     def sign_cycle(self) -> int:
-        """The late bits are in, and the borrows have crossed all limbs."""
+        """The late bits are in, and the carries have crossed all limbs."""
         return self.last_step_cycle + len(self.edges)
 
     @property
@@ -121,7 +121,7 @@ class WideEngine(Engine):
         spans = list(pairwise(self._layout.edges))
         a, modulus = (Cat(Const(0, 1), value, Const(0, HEADROOM)) for value in (a, modulus))
         sums = [Signal(high - low, name=f"sum{j}") for j, (low, high) in enumerate(spans)]
-        borrows = first_borrow(orders.d), first_borrow(orders.k)
+        carries = first_carry(orders.d), first_carry(orders.k)
         for j, (low, high) in enumerate(spans):
             above = Orders(*(delayed(m, order, f"{name}{j + 1}") for name, order in orders._asdict().items()))
             kept = _register(m, sums[j][2:], f"kept{j}", zero=orders.clear, when=orders.run)
@@ -135,12 +135,12 @@ class WideEngine(Engine):
                 last = _register(m, down, f"last{j}", zero=orders.run, when=above.run)
                 total = Cat(kept[:-2], adder.add_in_gates(kept[-2:], late, Const(0, 1)).whole, last[1])
                 addend = Cat(addend[:-2], addend[-2] | last[0], addend[-1])
-            partial = accumulate(m, total, addend, borrows[0], f"partial{j}")
+            partial = accumulate(m, total, addend, carries[0], f"partial{j}")
             whole = accumulate(
-                m, partial.bits, multiple(orders.k, modulus[low : high + 1]), borrows[1], f"whole{j}"
+                m, partial.bits, multiple(orders.k, modulus[low : high + 1]), carries[1], f"whole{j}"
             )
             m.d.comb += sums[j].eq(whole.bits)
-            borrows = delayed(m, partial.carry, f"a_borrow{j}"), delayed(m, whole.carry, f"m_borrow{j}")
+            carries = delayed(m, partial.carry, f"a_carry{j}"), delayed(m, whole.carry, f"m_carry{j}")
             orders = above
         return Cat(sums)
 
