@@ -3,16 +3,16 @@
 A digit is two bits, its value modulo 4.
 """
 
-from amaranth import Cat, Const, Module, Mux, Value
+from amaranth import Cat, Const, Module, Value
 
 from ..blocks import adder
 from ..blocks.adder import Sum
+from ..blocks.cofactor_lane import times
 
 
 def multiple(digit: Value, window: Value) -> Value:
     """`digit` times the word `window[1:]`, less the carry of a negation. `window[0]` is the bit below it."""
-    once, twice = window[1:], window[:-1]
-    return Mux(digit[1], Mux(digit[0], ~once, twice), Mux(digit[0], once, 0))
+    return times(digit, window[1:], window[:-1])
 
 
 def first_carry(digit: Value) -> Value:
