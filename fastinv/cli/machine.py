@@ -56,9 +56,12 @@ def _findings() -> Iterator[tuple[str, str, str]]:
             yield "ok", name, "; ".join([tool.version, *notes])
         except ToolError as error:
             yield "MISSING", name, str(error)
+    for name in simulators.PROGRAMS:
+        lack = simulators.lack(name)
+        yield ("optional", name, lack) if lack else ("ok", name, str(simulators.version(name)))
     optional = {
         "C++ compiler": (compiler(), "simulation is some 300 times slower without; apt install g++"),
-        **{name: (simulators.version(name), f"fastinv tools install {name}") for name in simulators.PROGRAMS},
+        "ghdl": (shutil.which("ghdl"), "only VHDL sources need it; apt install ghdl-mcode"),
         "vivado": (shutil.which("vivado"), "put it on PATH, or use fastinv vivado bundle"),
         "dask": (find_spec("distributed") and version("distributed"), "pip install 'fastinv[cluster]'"),
     }

@@ -13,7 +13,7 @@ from fastinv.core.errors import ToolError, unknown
 from fastinv.core.folders import cache_folder
 
 PROGRAMS = {"icarus": "iverilog", "verilator": "verilator"}
-_OLDEST = {"icarus": (11, 0), "verilator": (5, 36)}  # that cocotb 2 works with
+_OLDEST = {"icarus": "11.0", "verilator": "5.036"}  # that cocotb 2 works with
 
 
 def _prefix(simulator: str) -> Path:
@@ -26,24 +26,29 @@ def _search_path(simulator: str) -> str:
 
 
 def version(simulator: str) -> str | None:
-    """The version of `simulator`, or None if there is none that cocotb can use."""
+    """The version of `simulator`, or None if there is none."""
     path = _search_path(simulator)
     if not (program := shutil.which(PROGRAMS[simulator], path=path)):
         return None
     flag = "-V" if simulator == "icarus" else "--version"
     answer = subprocess.run([program, flag], capture_output=True, text=True, env={**os.environ, "PATH": path})
-    found = re.search(r"(\d+)\.(\d+)", answer.stdout)
-    return found[0] if found and (int(found[1]), int(found[2])) >= _OLDEST[simulator] else None
+    found = re.search(r"\d+\.\d+", answer.stdout)
+    return found[0] if found else None
+
+
+def lack(simulator: str) -> str | None:
+    """Why cocotb cannot use `simulator`, and what to do about it; None if it can."""
+    found, oldest = version(simulator), _OLDEST[simulator]
+    if found and [*map(int, found.split("."))] >= [*map(int, oldest.split("."))]:
+        return None
+    state = f"{found} is too old" if found else "not found"
+    return f"{state}, and {oldest} or newer is needed: fastinv tools install {simulator}"
 
 
 def environment(simulator: str) -> dict[str, str]:
     """Environment variables under which the programs of `simulator` are found by name."""
-    if version(simulator) is None:
-        oldest = "{}.{:03}" if simulator == "verilator" else "{}.{}"
-        raise ToolError(
-            f"{PROGRAMS[simulator]} {oldest.format(*_OLDEST[simulator])} or newer is not installed; "
-            f"run: fastinv tools install {simulator}"
-        )
+    if cause := lack(simulator):
+        raise ToolError(f"{PROGRAMS[simulator]} {cause}")
     return {"PATH": _search_path(simulator)}
 
 
@@ -56,9 +61,7 @@ def install(simulator: str) -> Path:
         if not (prefix / "complete").exists():
             shutil.rmtree(prefix, ignore_errors=True)
             try:
-                asyncio.run(
-                    _fetch(f"{PROGRAMS[simulator]}>={'.'.join(map(str, _OLDEST[simulator]))}", prefix)
-                )
+                asyncio.run(_fetch(f"{PROGRAMS[simulator]}>={_OLDEST[simulator]}", prefix))
             except Exception as error:  # rattler's errors share no base class
                 raise ToolError(f"could not install {simulator} from conda-forge: {error}") from error
             (prefix / "complete").touch()
