@@ -49,7 +49,16 @@ def run(
     given: Annotated[
         list[str] | None, Option("--input", metavar="m=... x=...", help="The operands of one case.")
     ] = None,
-    vectors: Annotated[Path | None, Option(metavar="FILE", help="Cases in JSON or CSV.")] = None,
+    vectors: Annotated[
+        Path | None, Option(metavar="FILE", help="Cases in JSON, CSV or Key = value lines.")
+    ] = None,
+    columns: Annotated[
+        list[str] | None, Option(metavar="x=A,m=M", help="The file's names for the job's values.")
+    ] = None,
+    radix: Annotated[int | None, Option(metavar="16", help="Read numbers as hex without 0x.")] = None,
+    skip_invalid: Annotated[
+        bool, Option("--skip-invalid", help="Go on past cases that the design does not take.")
+    ] = False,
     as_json: Json = False,
     vcd: Annotated[Path | None, Option(metavar="FILE", help="Write a waveform.")] = None,
     sim: Sim = None,
@@ -57,6 +66,7 @@ def run(
     """Simulate the hardware on given operands, and check each result against gmpy2."""
     from fastinv.core.errors import unknown
     from fastinv.core.registry import design_class
+    from fastinv.sim.running import read_cases, run_cases
 
     # Only the first word after --input belongs to that option, so the rest are told apart by name.
     cls, words = design_class(name), assignments([*(params or ()), *(given or ())])
@@ -67,22 +77,30 @@ def run(
     for key in words if given else ():
         if key.partition(".")[0] not in cls.model_fields:
             raise unknown("operand or parameter", key, [*cls.job.inputs, *cls.model_fields])
-    runs = fastinv.run(cls(**words), inputs if given else None, vectors=vectors, sim=sim, vcd=vcd)
+    design = cls(**words)
+    cases = read_cases(design, inputs if given else None, vectors, ",".join(columns or ()), radix)
+    runs = run_cases(design, cases, skip_invalid, sim, vcd)
 
     if as_json:
         print(json.dumps([each.to_json() for each in runs], indent=2))
     for number, each in enumerate(runs, 1):
         label = f"case {number}: " * (len(runs) > 1)
-        if not as_json:
+        if each.skipped and not as_json:
+            print(f"{label}skipped: {each.skipped}")
+        elif not as_json:
             values = "error=1" if each.error else " ".join(f"{k}={v:#x}" for k, v in each.values.items())
             scale = f" scale_bits={each.scale_bits}" * bool(each.scale_bits)
             print(f"{label}{values} cycles={each.cycles} compute_cycles={each.compute_cycles}{scale}")
         if each.fault:
             print(f"{label}WRONG: {each.fault}", file=sys.stderr)
-    right = sum(each.fault is None for each in runs)
+    wrong, skipped = sum(bool(each.fault) for each in runs), sum(bool(each.skipped) for each in runs)
     if len(runs) > 1:
-        print(f"{right} of {len(runs)} cases are right", file=sys.stderr)
-    raise typer.Exit(right < len(runs))
+        ran = len(runs) - skipped
+        print(
+            f"{ran - wrong} of {ran} cases are right" + f", {skipped} skipped" * bool(skipped),
+            file=sys.stderr,
+        )
+    raise typer.Exit(wrong > 0)
 
 
 def verify(

@@ -2,6 +2,8 @@ import json
 
 import pytest
 
+import fastinv
+
 
 def test_designs_lists_defaults_and_limits(cli):
     felix = next(each for each in json.loads(cli("designs", "--json")[1]) if each["name"] == "felix")
@@ -78,3 +80,45 @@ def test_the_printed_felix_bound_fails_on_default_inputs(cli):
 def test_doctor(cli):
     status, out, _ = cli("doctor")
     assert status == 0 and "ok       yosys" in out
+
+
+def test_doctor_says_which_verilator_is_there_and_which_is_needed(cli, tmp_path, monkeypatch):
+    (old := tmp_path / "verilator").write_text("#!/bin/sh\necho Verilator 5.006 2023-01-22\n")
+    old.chmod(0o755)
+    monkeypatch.setattr("fastinv.flows.simulators._search_path", lambda simulator: str(tmp_path))
+    out = cli("doctor")[1]
+    assert "5.006 is too old, and 5.036 or newer is needed" in out and "not found, and 11.0" in out
+
+
+RECORDS = "Inv = 14\nA = 10\nM = 1d\n\nInv = 3\nA = 3\nM = 8\n\nInv = 0\nA = e\nM = 15\n"
+
+
+def test_a_librarys_records_with_cases_outside_the_domain(cli, tmp_path):
+    (file := tmp_path / "v.txt").write_text(RECORDS)
+    command = ("run", "crowe", "n=8", "--vectors", file, "--columns", "x=A,inverse=Inv", "--radix", "16")
+    status, _, err = cli(*command)
+    assert status == 2 and "line 5: the modulus m = 8 must be odd" in err and "--skip-invalid" in err
+    status, out, err = cli(*command, "--skip-invalid", "--json")
+    first, second, third = json.loads(out)
+    assert (status, err) == (0, "2 of 2 cases are right, 1 skipped\n")
+    assert (first["ok"], first["skipped"], second["ok"], third["error"]) == (True, None, None, True)
+    assert "line 5: the modulus m = 8 must be odd" in second["skipped"]
+
+
+def test_skipping_hides_no_fault(tmp_path):
+    def run(text):
+        (file := tmp_path / "v.txt").write_text(text)
+        columns = {"x": "A", "inverse": "Inv"}
+        return fastinv.run("crowe", n=8, vectors=file, columns=columns, radix=16, skip_invalid=True)
+
+    assert "expects 1" in run(RECORDS.replace("14", "0"))[0].fault
+    with pytest.raises(fastinv.InputError, match="line 1: m is missing"):
+        run(RECORDS.replace("M = 1d\n", ""))
+    with pytest.raises(fastinv.InputError, match="takes none of the cases"):
+        run(RECORDS.replace("M = 1", "M = ff1"))
+
+
+def test_a_designs_own_parameter_radix_is_still_its_own(altered):
+    reference = altered(("    job = INVERSE\n", "    job = INVERSE\n    radix: int\n"))
+    (result,) = fastinv.run(reference, {"m": "11", "x": "3"}, n=4, radix=16, sim="amaranth")
+    assert result.values == {"inverse": 4}

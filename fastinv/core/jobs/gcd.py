@@ -24,6 +24,7 @@ class Inverse(Job):
     outputs = ("inverse",)
     formula = "inverse = x^-1{up} mod m"
     error_when = "gcd(x, m) != 1"
+    zero_means_none = True
 
     def plain(self, inputs: Values) -> Values | None:
         m, x = inputs["m"], inputs["x"]

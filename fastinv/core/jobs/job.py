@@ -42,6 +42,7 @@ class Job(ABC):
     signed_outputs: ClassVar[tuple[str, ...]] = ()  # two's complement, n+3 bits
     formula: ClassVar[str] = ""  # one line; {up} and {down} become a design's factor 2^±scale_bits
     error_when: ClassVar[str | None] = None
+    zero_means_none: ClassVar[bool] = False  # no result is ever 0, so vector files write 0 for `error`
     usually_scaled: ClassVar[bool] = False  # its users expect a result in Montgomery form
     stands_in_for: ClassVar[tuple[str, ...]] = ()  # the jobs on whose fronts its cores compete too
 
