@@ -4,15 +4,16 @@ from .design import Design, Modulus, Outcome, Timing, parameter, part
 from .errors import FastinvError, InputError, ToolError, Unsupported
 from .hardware import Core
 from .jobs.gcd import INVERSE, INVERSE_ANY, MOD_DIV, XGCD
-from .jobs.job import NOMINAL_COUNT, Job, Values
+from .jobs.job import NOMINAL_COUNT, Job, Values, modulus_near
 from .jobs.products import ELGAMAL_DECRYPT, MOD_EXP, MOD_MUL, MOD_SQUARE
-from .numbers import ceil_div
+from .numbers import MERSENNE_EXPONENTS, ceil_div
 from .verilog import VerilogDesign
 
 __all__ = [
     "ELGAMAL_DECRYPT",
     "INVERSE",
     "INVERSE_ANY",
+    "MERSENNE_EXPONENTS",
     "MOD_DIV",
     "MOD_EXP",
     "MOD_MUL",
@@ -32,6 +33,7 @@ __all__ = [
     "Values",
     "VerilogDesign",
     "ceil_div",
+    "modulus_near",
     "parameter",
     "part",
 ]

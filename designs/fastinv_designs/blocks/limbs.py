@@ -2,6 +2,8 @@
 
 A carry then has a whole step to reach the next limb, and so has a decision. The bit that a halving moves
 down from limb j+1 is made in the very step in which limb j needs it, as the top bit of its addition.
+
+A number is a list of limbs, lowest first, and each limb is a track (see `unrolled`): `number[j][step]`.
 """
 
 from collections.abc import Sequence
@@ -18,6 +20,8 @@ HEAD = (2, 2)  # the lowest limbs are next to the decisions, so they are short a
 
 @dataclass(frozen=True)
 class Limbs:
+    """How a number is cut: the bits of each limb, lowest first."""
+
     widths: tuple[int, ...]
 
     @classmethod
@@ -34,6 +38,7 @@ class Limbs:
         return len(self.widths)
 
     def split(self, value: Value) -> list[Value]:
+        """The limbs of an unsigned value that holds still, and so needs no skew."""
         return _cut(value, self.widths)
 
     def seed(self, value: Value) -> list[Value]:
@@ -44,12 +49,14 @@ class Limbs:
         return _cut(value, [width - 1 for width in self.widths])
 
     def wires(self, steps: Unrolled, name: str) -> list[Track]:
+        """A number that is driven later."""
         return [steps.wires(f"{name}{j}", width) for j, width in enumerate(self.widths)]
 
 
 def previous(
     steps: Unrolled, name: str, number: Sequence[Track], start: Sequence[int] | None = None
 ) -> list[Track]:
+    """`number` one step earlier. `start` has each limb's value after a clear; by default 0."""
     return [steps.previous(f"{name}{j}", limb, start[j] if start else 0) for j, limb in enumerate(number)]
 
 
@@ -73,6 +80,7 @@ def add(
         # The limbs that do the same addition in the same cycle lie on a diagonal, and share a carry chain.
         for step in range(steps.unroll if j <= len(HEAD) else 1):
             span = range(j, j + 1 if j < len(HEAD) else len(total))
+            # Each cell is a limb, and the step of the cycle in which it does this addition.
             cells = list(zip(span, range(step, steps.unroll), strict=False))
             x, y, out = (Cat(number[limb][at] for limb, at in cells) for number in (a, b, total))
             adder = _gates if j < len(HEAD) else _chain

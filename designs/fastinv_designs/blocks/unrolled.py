@@ -1,4 +1,14 @@
-"""Logic written for one step, and built several times a cycle."""
+"""Logic written for one step, and built several times a cycle.
+
+A variable is a *track*: a list with its value in each of the `unroll` steps of a cycle. Logic is a plain
+function of one step's values. This counts the steps in which the track `event` is high:
+
+    new_count = steps.wires("new_count", 8)
+    count = steps.previous("count", new_count)
+    steps.drive(new_count, lambda count, event: count + event, count, event)
+
+Only `previous` makes a register, and only between the last step of one cycle and the first of the next.
+"""
 
 from collections.abc import Callable, Sequence
 

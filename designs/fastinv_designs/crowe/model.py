@@ -16,6 +16,7 @@ class State(NamedTuple):
 def euclid(x: int, m: int) -> Iterator[State]:
     """Phase 1, for an odd m: the state before each step, and after the last."""
     u, v, rs_a, rs_b = m, x, 1, 0
+    twice_m = 2 * m
     switch = False  # whether the latest step reduced u
     yield State(u, v, rs_a, rs_b)
     while v:
@@ -27,12 +28,14 @@ def euclid(x: int, m: int) -> Iterator[State]:
             rs_a, rs_b = rs_a + rs_b, 2 * (rs_b if (u > v) == switch else rs_a)
             switch = u > v
             u, v = ((u - v) >> 1, v) if switch else (u, (v - u) >> 1)
+        assert u > 0 and rs_a <= m and rs_b < twice_m
         yield State(u, v, rs_a, rs_b)
 
 
 def montgomery_inverse(x: int, m: int, n: int) -> tuple[int, int]:
     """x^-1 * 2^(2n) mod m, and gcd(x, m). The first means nothing unless the second is 1."""
     steps, state = max(enumerate(euclid(x, m)))
+    assert steps < 2 * n
     result = state.rs_a - state.rs_b
     if result < 0:
         result += m

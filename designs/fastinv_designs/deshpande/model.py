@@ -15,13 +15,18 @@ def bare_inverse(m: int, x: int, steps: int) -> tuple[int, bool]:
     """
     # After i steps, v*x = f * 2^i and r*x = g * 2^i (mod m); |f|, |g| <= m and |v|, |r| <= 2^i.
     delta, f, g, v, r = 1, m, x, 0, 1
-    for _ in range(steps):
+    most = max(m, x)
+    least = -most
+    for step in range(1, steps + 1):
         if g & 1:
             if delta > 0:
                 delta, f, g, v, r = -delta, g, -f, r, -v
             g, r = g + f, r + v
         delta, g, v = delta + 1, g >> 1, v << 1
-    return (v if f > 0 else -v) >> 1, abs(f) == 1
+        assert least <= g <= most and r.bit_length() <= step + 1
+    v_out = (v if f > 0 else -v) >> 1
+    assert -(1 << steps - 1) < v_out <= 1 << steps - 1
+    return v_out, abs(f) == 1
 
 
 def remove_scale(v_out: int, m: int, halvings: int) -> int:
@@ -32,4 +37,6 @@ def remove_scale(v_out: int, m: int, halvings: int) -> int:
     """
     scale = 1 << halvings
     multiple = -v_out * int(gmpy2.invert(m, scale)) % scale
-    return (v_out + multiple * m) >> halvings
+    result = (v_out + multiple * m) >> halvings
+    assert 0 <= result <= m
+    return result

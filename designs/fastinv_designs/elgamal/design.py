@@ -8,6 +8,7 @@ from typing import Any, Literal
 from fastinv.core import (
     ELGAMAL_DECRYPT,
     INVERSE,
+    MERSENNE_EXPONENTS,
     MOD_EXP,
     MOD_MUL,
     Design,
@@ -15,11 +16,10 @@ from fastinv.core import (
     Timing,
     Values,
     ceil_div,
+    modulus_near,
     parameter,
     part,
 )
-from fastinv.core.jobs.job import modulus_near
-from fastinv.core.numbers import MERSENNE_EXPONENTS
 
 from .model import Reduce, barrett_constant, barrett_reduce, mersenne_reduce, power
 from .processor import Processor

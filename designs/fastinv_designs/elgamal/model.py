@@ -27,6 +27,7 @@ def barrett_reduce(m: int, n: int, q: int) -> Reduce:
         x -= ((x >> below_top) * mu >> below_quotient) * m
         for _ in range(2):
             x -= m * (x >= m)
+        assert 0 <= x < m
         return x
 
     return reduce
@@ -37,6 +38,7 @@ def mersenne_reduce(n: int) -> Reduce:
 
     def reduce(x: int) -> int:
         x = (x & m) + (x >> n)
+        assert x < 2 * m
         return x - m * (x >= m)
 
     return reduce

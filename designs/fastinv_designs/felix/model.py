@@ -65,9 +65,14 @@ def halve(p: int, q: int, a0: int, b0: int, times: int) -> tuple[int, int]:
 def xgcd(a0: int, b0: int, iterations: int, even_shift: int, odd_shift: int) -> tuple[int, int, int, bool]:
     """gcd, ba and bb after so many iterations, and whether those were enough."""
     a, b, u, m, y, n = a0, b0, 1, 0, 0, 1  # a = u*a0 + m*b0 and b = y*a0 + n*b0 throughout
+    # With a0 or b0 added in a halving, a sum must still fit n+3 signed bits (C4).
+    most = (4 << max(a0, b0).bit_length()) - 1 - max(a0, b0)
+    least = -most
     for step, *reduced in islice(steps(a0, b0, even_shift, odd_shift), iterations):
         a, b = reduced
-        pair = halve(_combine(step, u, y), _combine(step, m, n), a0, b0, step.shift)
+        p, q = _combine(step, u, y), _combine(step, m, n)
+        assert least <= p <= most and least <= q <= most
+        pair = halve(p, q, a0, b0, step.shift)
         if step.target:
             y, n = pair
         else:

@@ -18,13 +18,17 @@ def inverse(m: int, x: int, jumps: int, q: int) -> tuple[int, bool]:
         return value + c * m >> q
 
     twice_delta, f, g, d, e = 1, m, x, 0, word
+    bound = word + (jumps * m >> 1)
     for _ in range(jumps):
         twice_delta, rows = _matrix(twice_delta, f % word, g % word, q)
         f, g = (u * f + v * g >> q for u, v in rows)
         d, e = (divide(u * d + v * e) for u, v in rows)
+        assert all(abs(u) + abs(v) <= word for u, v in rows)
+        assert max(abs(f), abs(g)) <= m and max(abs(d), abs(e)) <= bound
 
     # Now g = 0, so e is a multiple of m and can carry d * sign(f). Bit 1 is the sign of f = +-1.
     e = divide(e - d if f & 2 else e + d)
+    assert abs(e) <= m
     return e + m if e < 0 else e, abs(f) != 1
 
 

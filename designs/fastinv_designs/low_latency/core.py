@@ -20,7 +20,7 @@ class LowLatencyCore(Core):
 
     def elaborate(self, platform: object) -> Module:
         m, plan = Module(), self._plan
-        loading = Signal(init=1)
+        loading = Signal(init=1)  # from reset or a taken result, until x has arrived
         modulus = self._load(m, loading)
 
         # Registers take their start values in every cycle of loading, so `i.valid` has no wide fan-out.
@@ -48,7 +48,8 @@ class LowLatencyCore(Core):
                 m.d.sync += loading.eq(0)
             return Const(self._fixed_modulus, self._plan.n)
 
-        modulus, wants_modulus = Signal(self._plan.n, reset_less=True), Signal(init=1)
+        modulus = Signal(self._plan.n, reset_less=True)  # odd; it holds until the result is taken
+        wants_modulus = Signal(init=1)  # the next word is m
         with m.If(wants_modulus):
             m.d.sync += modulus.eq(self.i.payload.data)
         with m.If(self.i.valid & loading):
@@ -75,13 +76,31 @@ class _Clock(Timer):
 
 
 def _commands(steps: Unrolled, plan: Plan, found: Decisions, clock: _Clock) -> Commands:
-    """The divsteps; then e += d * sign(f) and the halvings; then d = e, which the adder shows for good."""
+    """What d and e do in each step:
+
+    | step                     | command                                                        |
+    |--------------------------|----------------------------------------------------------------|
+    | the divsteps             | as f and g do                                                  |
+    | the next one (`gather`)  | e = (e + d * sign(f))/2                                        |
+    | up to `last_step` - 1    | e = e/2; the last of these with -m, which centres e about zero |
+    | `last_step` (`move`)     | d = e                                                          |
+    | from then on (`show`)    | the term is +d, so that the addend shows the result            |
+    """
     finished, gather = clock.from_step(plan.steps), clock.at_step(plan.steps)
     show, move = clock.from_step(plan.last_step), clock.at_step(plan.last_step)
-    odd, positive = found.odd, found.positive
+
+    def add(odd: Value, finished: Value, gather: Value, show: Value) -> Value:
+        return odd & ~finished | gather | show
+
+    def negate(positive: Value, gather: Value, f_negative: Value) -> Value:
+        return positive | gather & f_negative
+
+    def swap(odd: Value, positive: Value, move: Value) -> Value:
+        return odd & positive | move
+
     return Commands(
-        add=steps.each("add", lambda odd, end, a, b: odd & ~end | a | b, odd, finished, gather, show),
-        negate=steps.each("negate", lambda pos, now, f: pos | now & f, positive, gather, found.f_negative),
-        swap=steps.each("swap", lambda odd, pos, now: odd & pos | now, odd, positive, move),
+        add=steps.each("add", add, found.odd, finished, gather, show),
+        negate=steps.each("negate", negate, found.positive, gather, found.f_negative),
+        swap=steps.each("swap", swap, found.odd, found.positive, move),
         downwards=clock.at_step(plan.last_step - 1),
     )

@@ -10,10 +10,10 @@ LEAD = 1  # the operands come in at time 0, so step t is prepared at time t + LE
 
 @dataclass(frozen=True)
 class Plan:
-    n: int
-    steps: int
-    unroll: int
-    q: int
+    n: int  # bits of an operand
+    steps: int  # divsteps
+    unroll: int  # steps a cycle
+    q: int  # bits of a limb
 
     @property
     def halvings(self) -> int:
@@ -27,7 +27,7 @@ class Plan:
 
     @property
     def first_e(self) -> int:
-        """Two plain halvings before step 0."""
+        """What e is loaded with: two plain halvings come before step 0, which finds 2^halvings."""
         return 4 << self.halvings
 
     @cached_property

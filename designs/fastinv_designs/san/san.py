@@ -9,7 +9,7 @@ from fastinv.core import MOD_MUL, MOD_SQUARE, Job, Values, ceil_div, parameter
 
 from .array import Digits, cut
 from .chain import Chain
-from .digits import hop, product, split
+from .digits import hop, join, product, split
 from .montgomery import Factors, form
 
 Number = TypeVar("Number", int, Value)
@@ -86,7 +86,10 @@ class San(Chain):
         s = product(q[:k], split(operands["m"], d, k), d)
         sums = [t[i] + s[i] for i in range(k, 2 * k)]
         sums[0] += self.low_carry(t[k - 1] + s[k - 1])
-        return hop(sums, d)[:k]
+        result = hop(sums, d)
+        assert max(t + q + s) < (1 << d) + 2 * k and max(result) <= (1 << d) + 1
+        assert join(result, d) < 2 * operands["m"]
+        return result[:k]
 
     def step_hardware(
         self, m: Module, x: Digits, operands: Mapping[str, Signal], run: Value

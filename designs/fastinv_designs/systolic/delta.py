@@ -10,8 +10,8 @@ from ..blocks.delay import delayed
 class Leaning(NamedTuple):
     """All that two divsteps need to know of delta."""
 
-    positive: Value
-    near: Value  # delta is 1/2 or -1/2
+    positive: Value  # delta > 0
+    near_zero: Value  # delta is 1/2 or -1/2
 
 
 class Delta(Elaboratable):
@@ -25,11 +25,13 @@ class Delta(Elaboratable):
         self._n, self._fused = n, fused
         self.decided, self.swaps = Signal(), Signal(2)
         self.restart, self.force, self.forced_positive = Signal(), Signal(), Signal()
-        self.leaning = Leaning(Signal(name="positive", reset_less=True), Signal(name="near", reset_less=True))
+        self.leaning = Leaning(
+            Signal(name="positive", reset_less=True), Signal(name="near_zero", reset_less=True)
+        )
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        positive, near = self.leaning
+        positive, near_zero = self.leaning
         # z = delta - 1/2. It rises above 0 only while g is even, so |z| <= n until g = 0; then it may wrap.
         z = Signal(range(-self._n - 4, self._n + 4), reset_less=True)
         decided, swaps = delayed(m, self.decided, "decided"), delayed(m, self.swaps, "swaps")
@@ -51,14 +53,14 @@ class Delta(Elaboratable):
             return small & Cat(z[:3] == value % 8 for value in values).any()
 
         with m.If(self.restart):
-            m.d.sync += [positive.eq(1), near.eq(1)]
+            m.d.sync += [positive.eq(1), near_zero.eq(1)]
         with m.Elif(self.force):
-            m.d.sync += [positive.eq(self.forced_positive), near.eq(0)]
+            m.d.sync += [positive.eq(self.forced_positive), near_zero.eq(0)]
         with m.Elif(decided & swaps[1]):
             m.d.sync += positive.eq(swaps[0] | ~positive)
         with m.Elif(decided):
             m.d.sync += [
                 positive.eq(Mux(swaps[0], among(0, 1), positive | among(-1, -2))),
-                near.eq(Mux(swaps[0], among(1, 2), among(-2, -3))),
+                near_zero.eq(Mux(swaps[0], among(1, 2), among(-2, -3))),
             ]
         return m
