@@ -1,10 +1,17 @@
 """The shipped results describe today's designs, and the manual quotes them."""
 
+import json
+import shlex
 import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 import fastinv
+from fastinv.core.design import arguments
+from fastinv.flows.fingerprint import netlist_hash
+from fastinv.flows.netlist import elaborate
 
 ROOT = Path(__file__).parents[1]
 
@@ -14,6 +21,29 @@ def test_shipped_cycles_are_those_of_the_models():
     assert len(rows) and set(rows["status"]) == {"ok"}
     for row in rows.drop_duplicates("netlist_hash").itertuples():
         assert fastinv.design(row.design, n=row.n, **row.params).timing().cycles == row.cycles, row
+
+
+def measured_points():
+    """The arguments and the hash of each. The narrowest of each design runs in CI, and the rest are slow."""
+    points = set()
+    for file in ROOT.glob("reports/*/results.json"):
+        for row in json.loads(file.read_text()):
+            points.add((row["n"], arguments(row["design"], row["n"], row["params"]), row["netlist_hash"]))
+    for file in ROOT.glob("reports/*/netlists.json"):
+        for point, hashed in json.loads(file.read_text()).items():
+            points |= {(int(point.split()[1].removeprefix("n=")), point, hashed)} if hashed else set()
+    seen = set()
+    for _, point, hashed in sorted(points):
+        name = point.split()[0]
+        yield pytest.param(point, hashed, id=point, marks=[pytest.mark.slow] * (name in seen))
+        seen.add(name)
+
+
+@pytest.mark.parametrize(("point", "measured"), list(measured_points()))
+def test_shipped_results_were_measured_on_todays_hardware(point, measured):
+    name, *settings = shlex.split(point)
+    design = fastinv.design(name, **dict(setting.split("=", 1) for setting in settings))
+    assert netlist_hash(elaborate(design)) == measured, "the hardware has changed: remake its reports"
 
 
 def test_the_manual_has_the_frontier_tables_and_every_floor_is_met():

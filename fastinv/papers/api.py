@@ -1,5 +1,6 @@
 """Remaking a paper's tables and figures."""
 
+import json
 import shlex
 import shutil
 from collections.abc import Iterable
@@ -119,6 +120,10 @@ def _write(name: str, evidence: Evidence, folder: Path) -> "DataFrame":
     for table, rows in cells.groupby("table"):
         text = render(rows.drop(columns=["paper", "table"]), "csv")
         (folder / f"{table}.csv").write_text(f"{text}\n", encoding="utf-8")
+    measured = {
+        str(q.point): evidence.rows[q]["netlist_hash"] for q in evidence.questions if q.stage != "verify"
+    }
+    (folder / "netlists.json").write_text(json.dumps(measured, indent=1) + "\n", encoding="utf-8")
     place = [] if folder.is_absolute() else ["--out", str(folder.parent)]  # the page may leave this machine
     command = shlex.join(["fastinv", "reproduce", name, "--stage", evidence.stage, *place])
     page = writing.page(paper.title, command, evidence, tables, charts.draw(paper, tables, folder))

@@ -14,7 +14,8 @@ from fastinv_designs.deshpande.model import bare_inverse, remove_scale, step_bou
 
 PAPER_WIDTHS = (255, 434, 1279, 2048)
 ARCHS = (16, 32, 64, 128, 256)
-PADDED_ROWS = {(128, 255), (64, 2048), (32, 2048), (16, 2048)}
+# By arch and n: the words of v and r that a printed time implies, beyond those that are needed.
+PADDING = {(128, 255): 4, (64, 2048): 4, (32, 2048): 12, (16, 2048): 28}
 
 
 def assert_verified(design, **options):
@@ -70,12 +71,13 @@ def test_bare_cycles_are_those_of_table_4():
     assert len(rows) == 20
     for row in rows:
         arch, n = int(row["architecture_bits"]), int(row["input_width_bits"])
-        published = 1000 * float(row["time_us"]) / float(row["period_ns"])
-        timing = DeshpandeSeq(n=n, arch=arch, finish=False).timing()
-        if (arch, n) in PADDED_ROWS:
-            assert timing.cycles <= published
-        else:
-            assert timing.compute_cycles == pytest.approx(published, rel=0.01)
+        time, period = float(row["time_us"]), float(row["period_ns"])
+        design = DeshpandeSeq(n=n, arch=arch, finish=False)
+        cycles = design.timing().compute_cycles + PADDING.get((arch, n), 0) * (design.steps + 2)
+        published = 1000 * time / period
+        # The last printed digits, and one pass, since the paper does not say where its count ends.
+        slack = published * (0.5 / time + 0.005 / period) + design.chunks + 4
+        assert cycles == pytest.approx(published, abs=slack), row
 
 
 @pytest.mark.parametrize("paper", [DeshpandeSeq, pytest.param(DeshpandeFull, marks=pytest.mark.slow)])

@@ -1,5 +1,7 @@
 """What every registered design is held to."""
 
+import random
+
 import pytest
 from hypothesis import Phase, assume, given, settings
 from hypothesis import strategies as st
@@ -7,6 +9,7 @@ from hypothesis import strategies as st
 import fastinv
 from fastinv.core import Unsupported
 from fastinv.core.cases import default_cases
+from fastinv.sim.verification import oracle_fault
 
 DESIGNS = {each["name"]: each for each in fastinv.designs()}
 INVERTERS = [name for name, each in DESIGNS.items() if each["job"] in ("inverse", "xgcd")]
@@ -14,9 +17,13 @@ INVERTERS = [name for name, each in DESIGNS.items() if each["job"] in ("inverse"
 
 @pytest.mark.parametrize("name", DESIGNS)
 def test_defaults_work_for_every_width(name):
+    """The model of a sound point gives gmpy2's answer. At the widest it is too slow, and is only built."""
     limits = DESIGNS[name]["params"]["n"]
-    for n in {*range(limits["min"], min(limits["max"], 70)), 255, 256, 521, limits["max"]}:
-        assert fastinv.design(name, n=n).word_bits > 0
+    fastinv.design(name, n=limits["max"])
+    for n in {*range(limits["min"], min(limits["max"], 70)), 255, 256, 521}:
+        design = fastinv.design(name, n=n)
+        inputs = design.job.uniform(design, random.Random(n), 2)
+        assert design.sound and oracle_fault(design, inputs, design.model(inputs)) is None, design
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """The tables, on the models' cycles: what simulation gives, since it must equal them."""
 
+import re
 from dataclasses import replace
 
 import pytest
@@ -47,23 +48,29 @@ def test_every_cycle_count_agrees_or_is_explained(paper, exact):
 
 
 @pytest.mark.parametrize(
-    ("paper", "label", "n", "causes"),
+    ("paper", "label", "n", "terms"),
     [
-        ("crowe", "256 bits, basic", 256, []),
-        ("deshpande", "arch=32, 434 bits", 434, ["rounding"]),
-        ("deshpande", "arch=16, 2048 bits", 2048, ["more words than needed"]),
-        ("deshpande", "D2 (fast gcd)", 1279, ["A2"]),
-        ("felix", "Q=128 (16,16)", 1024, ["L exceeds N/Q", "final passes"]),
-        ("felix", "Q=32 (8,8)", 1024, ["C4", "sampling error"]),
-        ("felix", "Q=64 (2,4) as printed", 2048, ["C4", "1.51N + 1 is not rounded up"]),
+        ("crowe", "256 bits, basic", 256, {}),
+        ("deshpande", "arch=32, 434 bits", 434, {}),
+        ("deshpande", "arch=16, 2048 bits", 2048, {"more words than needed": -28 * 5908}),
+        ("deshpande", "D2 (fast gcd)", 1279, {"A2": 597_309}),
+        ("felix", "Q=128 (16,16)", 1024, {"L exceeds N/Q": 815, "final passes": 33}),
+        ("felix", "Q=32 (8,8)", 1024, {"C4": 924, "final passes": 105}),
+        ("felix", "Q=64 (2,4) as printed", 2048, {"C4": 3093, "final passes": 71, "not rounded up": 17.68}),
     ],
 )
-def test_causes_are_named_and_do_not_cover_a_slower_core(paper, label, n, causes):
+def test_causes_are_named_and_cover_no_slower_or_faster_core(paper, label, n, terms):
+    """The terms are pinned, so that none can be added or grow to close a gap."""
     row = entry(paper, label, n)
     cell = by_quantity(Modelled(), row)["cycles"]
-    assert cell.verdict in (AGREES, EXPLAINED)
-    assert [cause for cause in causes if cause not in cell.note] == []
-    assert by_quantity(Modelled(factor=1.02), row)["cycles"].verdict == UNEXPLAINED
+    assert cell.verdict == (EXPLAINED if terms else AGREES)
+    stated = re.findall(r"(plus|minus) ([\d,.]+) \((?!within)([^;]*)", cell.note)
+    assert len(stated) == len(terms), cell.note
+    for (sign, size, reason), (cause, cycles) in zip(stated, terms.items(), strict=True):
+        assert cause in reason
+        assert float(size.replace(",", "")) * (1 if sign == "plus" else -1) == cycles
+    for factor in (0.98, 1.02):
+        assert by_quantity(Modelled(factor=factor), row)["cycles"].verdict == UNEXPLAINED
 
 
 def test_felix_means_match_table_2():
