@@ -57,6 +57,7 @@ def tools(session: nox.Session) -> None:
 def lint(session: nox.Session) -> None:
     run(session, "ruff", "check", ".")
     run(session, "ruff", "format", "--check", ".")
+    run(session, "lint-imports", "--no-cache")
 
 
 @nox.session

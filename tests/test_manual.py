@@ -6,7 +6,6 @@ from pathlib import Path
 
 import pytest
 
-from fastinv.results.columns import COLUMNS
 from fastinv.runner.experiment import read_experiment
 from fastinv.runner.plan import plan
 
@@ -67,6 +66,5 @@ def test_links(page):
         assert target.exists() and (not anchor or anchor in _anchors(target)), f"{path}#{anchor}"
 
 
-def test_every_column_is_explained():
-    text = (ROOT / "docs" / "measurement.md").read_text()
-    assert [name for name in COLUMNS if f"`{name}`" not in text] == []
+def test_the_table_of_columns_is_what_the_command_prints(cli):
+    assert (ROOT / "docs" / "columns.md").read_text() == cli("columns", "--format", "markdown")[1]

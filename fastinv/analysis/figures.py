@@ -1,6 +1,5 @@
 """Figures of fronts, and their files. Matplotlib is imported only when there is something to draw."""
 
-import hashlib
 import json
 from importlib.metadata import version
 from os import PathLike
@@ -11,11 +10,13 @@ import pandas as pd
 
 from fastinv.core.errors import FastinvError, InputError
 from fastinv.core.folders import shipped
+from fastinv.core.hashing import digest
+from fastinv.results.columns import METRICS
 from fastinv.results.frames import check_numeric, result_rows
 from fastinv.results.rows import Row
 
 from .fronts import Group, declared, groups
-from .naming import slug
+from .naming import axis_label, slug
 from .sources import load
 
 if TYPE_CHECKING:
@@ -26,8 +27,6 @@ PUBLISHED = "experiments/published/rows.json"  # `fastinv.papers.published()`, w
 # No dates, so that the same rows give the same bytes.
 _METADATA: dict[str, dict[str, Any]] = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
 _SAVING = {"svg.hashsalt": "fastinv", "pdf.fonttype": 42}  # publishers refuse Type 3 fonts
-_DRAWN = ("design", "origin", "job", "params", "options", "sound", "constant_time", "modulus", "scale_bits")
-_DRAWN_FIGURES = ("current", "tools", "area", "cycles", "time_us", "seeds", "fmax_min_mhz", "fmax_max_mhz")
 
 
 def plot(
@@ -61,19 +60,27 @@ def plot(
 
 
 def save_figures(
-    df: pd.DataFrame, folder: str | PathLike[str], *, published: bool | pd.DataFrame = False
+    df: pd.DataFrame,
+    folder: str | PathLike[str],
+    *,
+    published: bool | pd.DataFrame = False,
+    y: str | None = None,
 ) -> list[Path]:
-    """Write a PNG, an SVG and a PDF of each front. A file that already shows the same rows is kept."""
+    """Write a PNG, an SVG and a PDF of each front. A file that already shows the same rows is kept.
+
+    `y` puts another metric against area, in place of time.
+    """
+    check_numeric(df, [y] if y else [])
     overlay = published_rows(published)
     paths = []
-    for group in groups(df):
-        name = slug(f"{group.job}-n{group.n}-{group.target}-{group.timing_source or 'synth'}")
+    for group in (each for each in groups(df) if not y or any(p[y] is not None for p in each.points)):
+        name = slug(f"{group.job}-n{group.n}-{group.target}-{group.timing_source or 'synth'} {y or ''}")
         files = [Path(folder) / f"{name}.{suffix}" for suffix in _METADATA]
         beside = published_beside(group, overlay)
         stamp = _stamp(group, beside)
         try:
             if not all(file.is_file() and stamp.encode() in file.read_bytes() for file in files):
-                _write(group, beside, files, stamp)
+                _write(group, y, beside, files, stamp)
         except OSError as error:
             raise InputError(f"{error.filename or folder}: cannot write figures: {error.strerror}") from None
         paths += files
@@ -97,21 +104,22 @@ def published_beside(group: Group, published: list[Row]) -> list[Row]:
 
 def _stamp(group: Group, published: list[Row]) -> str:
     """A digest of all that a figure depends on, which its files carry in their metadata."""
-    rows = [[row.get(name) for name in _DRAWN + _DRAWN_FIGURES] for row in group.points]
-    digest = hashlib.sha256(json.dumps([group.title, rows, published, version("matplotlib")]).encode())
-    for module in ("figures", "panel", "placement", "drawing", "styles", "naming", "fronts"):
-        digest.update(Path(__file__).with_name(f"{module}.py").read_bytes())
-    return f"fastinv {digest.hexdigest()[:24]}"
+    rows = [
+        {k: v for k, v in row.items() if not k.endswith(("_seconds", "_mb", "log"))} for row in group.points
+    ]
+    code = [digest(file.read_bytes()) for file in sorted(Path(__file__).parent.glob("*.py"))]
+    drawn = [group.title, rows, published, code, list(map(axis_label, METRICS)), version("matplotlib")]
+    return f"fastinv {digest(json.dumps(drawn, sort_keys=True, default=str))[:24]}"
 
 
-def _write(group: Group, published: list[Row], files: list[Path], stamp: str) -> None:
+def _write(group: Group, y: str | None, published: list[Row], files: list[Path], stamp: str) -> None:
     from matplotlib import style
 
     from .panel import Panel, compose
 
     files[0].parent.mkdir(parents=True, exist_ok=True)
     with style.context(["default", _SAVING]):
-        figure = compose([Panel(group, None, None, published)])
+        figure = compose([Panel(group, None, y, published)])
         for file, (suffix, metadata) in zip(files, _METADATA.items(), strict=True):
             # Renamed when whole, since a cut-off file may already hold the stamp.
             partial = file.with_name(f".{file.name}.partial")

@@ -37,6 +37,10 @@ class Group:
         return "area", "time_us" if self.timing_source else "cycles"
 
     @property
+    def area_unit(self) -> str:
+        return str(self.points[0]["area_unit"])
+
+    @property
     def title(self) -> str:
         return f"{self.job}, n = {self.n}, {self.target}, {self.timing}"
 

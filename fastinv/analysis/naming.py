@@ -9,6 +9,7 @@ from fastinv.core import NOMINAL_COUNT
 from fastinv.core.design import arguments
 from fastinv.core.numbers import NAMED_MODULI
 from fastinv.core.plugins import jobs
+from fastinv.results.columns import METRICS
 from fastinv.results.rows import Row
 
 from .fronts import declared, split
@@ -23,22 +24,6 @@ CAVEATS = {
     "fixed": "fixed modulus",
     "unsound": "unsound",
     "superseded": "superseded",
-}
-_AXES = {
-    "area": "Area (LUT equivalents)",
-    "time_us": "Time (µs)",
-    "atp": f"Area {TIMES} time (LUT·µs)",
-    "area_cycles": f"Area {TIMES} cycles (LUT·cycles)",
-    "cycles": "Latency (clock cycles)",
-    "max_cycles": "Worst-case latency (clock cycles)",
-    "compute_cycles": "Latency without transfers (clock cycles)",
-    "fmax_mhz": "Fmax (MHz)",
-    "n": "Operand width n (bits)",
-    "luts": "LUTs",
-    "ffs": "Flip-flops",
-    "dsps": "DSP blocks",
-    "brams": "Block RAMs",
-    "slices": "Slices",
 }
 _MODULUS_NAMES = {hex(value): name for name, value in reversed(NAMED_MODULI.items()) if value > 2**32}
 
@@ -98,11 +83,13 @@ def printable(text: object) -> str:
     return "".join(char if char.isprintable() else " " for char in str(text))
 
 
-def axis_label(column: str, job: str | None = None) -> str:
-    label = _AXES.get(column, printable(column))
-    if declared(job).count and column in ("time_us", "cycles"):
-        return label.replace(" (", f" of {NOMINAL_COUNT:,} {declared(job).counted} (")
-    return label
+def axis_label(column: str, job: str | None = None, area_unit: str | None = None) -> str:
+    if not (metric := METRICS.get(column)):
+        return "Operand width n (bits)" if column == "n" else printable(column)
+    unit = metric.unit.format(area=area_unit or "LUT")
+    counted = declared(job).count and (metric.rests_on("cycles") or metric.rests_on("interval"))
+    label = metric.label + f" of {NOMINAL_COUNT:,} {declared(job).counted}" * bool(counted)
+    return f"{label} ({'LUT equivalents' if unit == 'LUT' else unit})" if unit else label
 
 
 def tool_names(points: Iterable[Row]) -> str:

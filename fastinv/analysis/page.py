@@ -6,6 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from fastinv.core.errors import InputError
+from fastinv.results.columns import METRICS
 from fastinv.results.frames import result_rows
 from fastinv.results.rows import Row
 
@@ -28,7 +29,6 @@ from .styles import series
 PAGE_NAME = "report.html"
 FIGURES_NAME = "figures"
 _TEMPLATES = Path(__file__).with_name("templates")
-_MEASURES = ("area", "cycles", "luts", "ffs", "dsps", "brams", "fmax_mhz", "time_us")
 _SPREAD = ("seeds", "fmax_min_mhz", "fmax_max_mhz")
 
 
@@ -38,13 +38,14 @@ def report(
     *,
     experiment: str | None = None,
     published: bool = False,
+    y: str | None = None,
     weights: Weighting = None,
 ) -> Path:
     """Write `report.html` and `figures/` into `out`, by default beside the results. Returns the page."""
     df = load(source, experiment=experiment, weights=weights)
     html = render(df)
     folder = Path(out).expanduser() if out is not None else _beside(source)
-    save_figures(df, folder / FIGURES_NAME, published=published)
+    save_figures(df, folder / FIGURES_NAME, published=published, y=y)
     try:
         (folder / PAGE_NAME).write_text(html, encoding="utf-8")
     except OSError as error:
@@ -81,7 +82,15 @@ def _group(group: Group) -> Row:
         "n": group.n,
         "target": f"{group.target}, {group.timing}",
         "y": group.axes[1],
-        "labels": [axis_label(name, group.job) for name in group.axes],
+        "metrics": {
+            name: {
+                "label": axis_label(name, group.job, group.area_unit),
+                "heading": each.heading,
+                "better": each.better,
+            }
+            for name, each in METRICS.items()
+            if any(point[name] is not None for point in group.points)
+        },
         "seeds": seed_note(group.points),
         "tools": tool_names(group.points),
         "series": [{k: v for k, v in vars(each).items() if k != "points"} for each in looks],
@@ -90,10 +99,9 @@ def _group(group: Group) -> Row:
 
 
 def _point(point: Row, group: Group, series_index: int) -> Row:
-    return {name: point[name] for name in ("design", *_MEASURES, *_SPREAD)} | {
+    return {name: point[name] for name in ("design", *METRICS, *_SPREAD)} | {
         "series": series_index,
         "parameters": spell(settings(point)),
-        "cost": group.cost(point),
         "caveats": caveats(point, group.job),
         "notes": marks(point, group.job),
         "command": export_command(point),

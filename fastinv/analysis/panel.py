@@ -20,7 +20,7 @@ from fastinv.results.rows import Row
 from .drawing import FAINT, INK, PLAIN, Picture, Scale, clipped, extent, marker
 from .fronts import MAXIMIZED, Group, pareto, split
 from .naming import TIMES, axis_label, brief, printable, seed_note, short_names, tool_names
-from .placement import Pair, Sheet, dotted
+from .placement import Label, Pair, placed
 from .styles import Series, series
 
 AXES = (410.0, 265.0)
@@ -91,18 +91,19 @@ class Panel:
         title = clipped(printable(self.group.title), 10, AXES[0])
         ax.set_title(title, fontsize=10, color=INK, loc="left", y=1.0, **PLAIN)
         for side, name, scale in zip("xy", self.by, self.scales, strict=True):
-            scale.apply(ax, side, axis_label(name, self.group.job))
-        for ends in self.rulers:
+            scale.apply(ax, side, axis_label(name, self.group.job, self.group.area_unit))
+        for _, ends in self._cost_lines():
             _line(ax, ends, zorder=1, **_COST_LINE)
         _line(ax, self._staircase(), zorder=2, **_FRONT_LINE)
         self._draw_points(ax)
-        for text, spot, colour in self.labels:
-            backing = {"facecolor": "white", "edgecolor": "none", "pad": 0.4, "alpha": 0.85}
-            look: dict[str, Any] = {"fontsize": FONT, "color": colour, "ha": "center", "va": "center"}
-            x, y = np.divide(spot.centre, AXES)
-            ax.text(x, y, text, transform=ax.transAxes, zorder=3, bbox=backing, **look, **PLAIN)
-            if spot.leader:
-                _line(ax, spot.leader, color=FAINT, linewidth=0.45, zorder=3)
+        backing = {"facecolor": "white", "edgecolor": "none", "pad": 0.4, "alpha": 0.85}
+        look: dict[str, Any] = {"fontsize": FONT, "va": "bottom", "zorder": 3, "bbox": backing, **PLAIN}
+        for text, (x, y), leader in self.labels:
+            ax.text(
+                x / AXES[0], y / AXES[1], text, transform=ax.transAxes, color=INK if leader else FAINT, **look
+            )
+            if leader:
+                _line(ax, leader, color=FAINT, linewidth=0.45, zorder=3)
         top = bottom - BOTTOM
         for listing, colour in zip(self.listings, (INK, INK, FAINT), strict=True):
             listing.draw(figure, left, top, colour)
@@ -129,7 +130,7 @@ class Panel:
         return x, y
 
     def _cost(self, point: Row) -> float:
-        return float(point[self.by[0]] * point[self.by[1]])
+        return math.prod(1 / (point[name] or 1) if name in MAXIMIZED else point[name] for name in self.by)
 
     def _staircase(self) -> list[Pair]:
         steps = [self._position(point) for point in self.best]
@@ -158,9 +159,7 @@ class Panel:
         """The front, then the best point of each design that is not on it."""
         shown = {point["design"] for point in self.best}
         others = split((p for p in self.points if p["design"] not in shown), lambda p: p["design"])
-        chosen = [min(points, key=self._cost) for points in others.values()]
-        comparable = not set(self.by) & set(MAXIMIZED)
-        return self.best + chosen * comparable
+        return self.best + [min(points, key=self._cost) for points in others.values()]
 
     def _place_labels(self, everything: list[Row]) -> list[str]:
         """Set `labels` to names if all find room, or else to numbers; the key explains the numbers."""
@@ -170,22 +169,26 @@ class Panel:
         names |= {key: f"{name} (published)" for key, name in short_names(self.published).items()}
         texts = [names[id(point)] for point in named]
         numbers = [str(index + 1) for index in range(len(named))]
-        attempts = [each for each in (texts, texts[: len(measured)]) if _are_short(each)]
-        for attempt in [*attempts, numbers]:
-            sheet = Sheet(AXES, [self._position(point) for point in everything], dotted(self._staircase()))
-            places = zip(map(self._position, named), attempt, strict=False)
-            spots = [sheet.beside(place, extent(text, FONT)) for place, text in places]
-            if None not in spots:
+        rulers, taken = self._ruler_labels(), list(map(self._position, everything))
+        taken += [
+            (x + dx, y + 4) for text, (x, y), _ in rulers for dx in range(0, int(extent(text, FONT)[0]), 4)
+        ]
+        for attempt in [*filter(_are_short, (texts, texts[: len(measured)])), numbers]:
+            anchors = list(map(self._position, named[: len(attempt)]))
+            self.labels = rulers + placed(attempt, anchors, taken, self._staircase(), AXES, FONT)
+            if len(self.labels) == len(rulers) + len(attempt):
                 break
-        self.labels = [(text, spot, INK) for text, spot in zip(attempt, spots, strict=True) if spot]
-        self.rulers = []
-        for multiple, ends in self._cost_lines():
-            text = f"{multiple:,}{TIMES}"
-            if spot := sheet.along(dotted(ends), extent(text, FONT)):
-                self.labels.append((text, spot, FAINT))
-            if spot or multiple == 1:
-                self.rulers.append(ends)
         return [f"{i}: {text}" for i, text in zip(numbers, texts, strict=True) if attempt is numbers]
+
+    def _ruler_labels(self) -> list[Label]:
+        """At the lower end of each line of equal cost, in the margin that the scales keep free of points."""
+        labels: list[Label] = []
+        for multiple, (_, (x, y)) in self._cost_lines():
+            width, height = extent(text := f"{multiple:,}{TIMES}", FONT)
+            x, y = min(x - 2, AXES[0] - 3) - width, y + 3
+            if not labels or x - labels[-1][1][0] > width + 6 or y - labels[-1][1][1] > height + 2:
+                labels.append((text, (x, y), []))
+        return labels
 
     def _published_series(self) -> list[Series]:
         return [
@@ -206,7 +209,9 @@ class Panel:
         if self.is_trade_off:
             what, unit = ("time", "µs") if self.by[1] == "time_us" else ("cycles", "cycles")
             least = brief(min(map(self._cost, self.points)))
-            entries.append((f"equal area {TIMES} {what}; 1{TIMES} = {least} LUT·{unit}", _COST_LINE))
+            entries.append(
+                (f"equal area {TIMES} {what}; 1{TIMES} = {least} {self.group.area_unit}·{unit}", _COST_LINE)
+            )
         return Listing([text for text, _ in entries], 19, [sample for _, sample in entries])
 
     def _footnote(self) -> list[str]:

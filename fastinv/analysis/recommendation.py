@@ -10,6 +10,7 @@ import pandas as pd
 from fastinv.core import NOMINAL_COUNT
 from fastinv.core.errors import FastinvError, InputError, unknown
 from fastinv.core.numbers import parse_number
+from fastinv.results.columns import METRICS
 from fastinv.results.frames import reframe, result_rows
 from fastinv.results.rows import Row
 from fastinv.targets.catalogue import DEFAULT_TARGET, registered
@@ -21,7 +22,6 @@ from .sources import Source, Weighting, load
 from .tables import Section, as_text, summary
 
 ALLOWANCES = tuple(name for name in CAVEATS if name not in ("fixed", "superseded"))
-_UNITS = {"luts": "LUTs", "ffs": "FFs", "dsps": "DSPs", "brams": "BRAMs", "area": "area", "time_us": "us"}
 _WIDER = 1.125  # cores this much wider than the narrowest that will do compete too, as n=256 does for 255
 _NEAREST = 3
 
@@ -47,16 +47,18 @@ class Need:
         unproven = ["variable-time"] if point["constant_time"] is None else []
         return [name for name in caveats(point, self.job) + unproven if name not in accepted]
 
-    def exceeded(self, point: Row) -> dict[str, float]:
-        return {k: limit for k, limit in self.limits.items() if point[k] is None or point[k] > limit}
+    def missed(self, point: Row) -> dict[str, float]:
+        """The limits that a point misses, each with the factor by which it does."""
+        factors = {}
+        for name, limit in self.limits.items():
+            value = point[name[4:]]
+            low, high = (value, limit) if name.startswith("max_") else (limit, value)
+            if value is None or low > high:
+                factors[name] = math.inf if value is None else low / high if high else low + 1
+        return factors
 
     def distance(self, point: Row) -> float:
-        """The sum of the logarithms of the factors by which a point is over its limits."""
-        ratios = [
-            math.inf if point[name] is None else point[name] / limit if limit else point[name] + 1
-            for name, limit in self.exceeded(point).items()
-        ]
-        return sum(map(math.log, ratios))
+        return math.prod(self.missed(point).values())
 
 
 def recommend(
@@ -66,27 +68,22 @@ def recommend(
     n: int | None = None,
     modulus: int | str | None = None,
     target: str | None = None,
-    max_luts: float | None = None,
-    max_ffs: float | None = None,
-    max_dsps: float | None = None,
-    max_brams: float | None = None,
-    max_area: float | None = None,
-    max_time_us: float | None = None,
     allow: Iterable[str] = (),
     weights: Weighting = None,
+    **limits: float | None,
 ) -> pd.DataFrame:
     """The front of the cores that meet the budget, best area x time first, each with its `export` command.
 
+    A limit is `max_` or `min_` and any metric, as in `max_luts=4000`.
     Only sound constant-time cores that do exactly `job` count, unless `allow` names one of `ALLOWANCES`.
     If none meets the budget, the nearest are returned, with `fits` false and the cause in `notes`.
     """
-    budget = zip(_UNITS, (max_luts, max_ffs, max_dsps, max_brams, max_area, max_time_us), strict=True)
-    need = _need(job, n, modulus, allow, {name: limit for name, limit in budget if limit is not None})
+    need = _need(job, n, modulus, allow, {name: limit for name, limit in limits.items() if limit is not None})
     df = load(source, weights=weights)
     measured = groups(df, job=job, unsound="unsound" in need.allow)
     group, elsewhere = _candidates(measured, need, target)
     suitable = [point for point in group.points if not need.objections(point)]
-    if fitting := [point for point in suitable if not need.exceeded(point)]:
+    if fitting := [point for point in suitable if not need.missed(point)]:
         chosen = sorted(pareto(fitting, group.axes), key=group.cost)
     else:
         chosen = sorted(suitable or group.points, key=lambda p: (need.distance(p), group.cost(p)))[:_NEAREST]
@@ -148,8 +145,10 @@ def _need(
     if n < 2:
         raise InputError(f"n = {n} must be at least 2")
     for name, limit in limits.items():
+        if name not in (known := [f"{side}_{metric}" for side in ("max", "min") for metric in METRICS]):
+            raise unknown("limit", name, known)
         if not limit >= 0:
-            raise InputError(f"max_{name} = {limit} must be 0 or more")
+            raise InputError(f"{name} = {limit} must be 0 or more")
     allowed = frozenset(
         name.strip() for each in ([allow] if isinstance(allow, str) else allow) for name in each.split(",")
     )
@@ -215,9 +214,11 @@ def _notes(point: Row, need: Need) -> list[str]:
     for name in dict.fromkeys(caveats(point, need.job) + objections):
         text = f"result scaled by 2^{point['scale_bits']}" if name == "scaled" else CAVEATS[name]
         notes.append(f"{text}: needs --allow {name}" if name in objections else text)
-    for name, limit in need.exceeded(point).items():
-        if point[name] is None:
-            notes.append(f"{name} was not measured on {point['target']}")
+    for name in need.missed(point):
+        metric, side = METRICS[name[4:]], "over" if name.startswith("max_") else "under"
+        if (value := point[metric.name]) is None:
+            notes.append(f"{metric.name} was not measured on {point['target']}")
         else:
-            notes.append(f"{number(point[name])} {_UNITS[name]}, over the limit of {number(limit)}")
+            unit = metric.heading.rpartition("(")[2].rstrip(")") or metric.name
+            notes.append(f"{number(value)} {unit}, {side} the limit of {number(need.limits[name])}")
     return notes

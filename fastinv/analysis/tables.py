@@ -9,26 +9,16 @@ from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
+from tabulate import SEPARATING_LINE, tabulate
 
 from fastinv.core.errors import unknown
-from fastinv.results.columns import COLUMNS
+from fastinv.results.columns import COLUMNS, METRICS
 from fastinv.results.frames import DERIVED, column_of, records
 from fastinv.results.rows import Row
 
 from .fronts import Group, split
 from .naming import marks, number, printable, seed_note, settings, spell
 
-_FIGURES = {
-    "cycles": "cycles",
-    "luts": "LUTs",
-    "ffs": "FFs",
-    "dsps": "DSPs",
-    "brams": "BRAMs",
-    "area": "area",
-    "fmax_mhz": "MHz",
-    "time_us": "time (us)",
-    "atp": "area x us",
-}
 _LATEX = {char: f"\\{char}" for char in "&%$#_{}"} | {
     "\\": r"\textbackslash{}",
     "~": r"\textasciitilde{}",
@@ -86,23 +76,20 @@ def table(df: pd.DataFrame, format: str = "table") -> str:
 def summary(point: Row, job: str | None = None) -> Row:
     """The cells of one result."""
     cells = {"design": point["design"], "parameters": spell(settings(point))}
-    cells |= {heading: point[name] for name, heading in _FIGURES.items()}
+    cells |= {each.heading: point[name] for name, each in METRICS.items() if each.heading}
     untimed = point["area"] and point["cycles"] and not point["timing_source"]
     cells["area x cycles"] = point["area"] * point["cycles"] if untimed else None
     return cells | {"notes": "; ".join(filter(None, [marks(point, job), point["reason"]]))}
 
 
 def as_text(section: Section) -> str:
-    lines, numeric = section.render()
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    lines.insert(1, ["-" * width for width in widths[:-1]] + ["-" * min(widths[-1], 40)])
-    aligned = [
-        "  ".join(
-            cell.rjust(width) if right else cell.ljust(width)
-            for cell, width, right in zip(line, widths, numeric, strict=True)
-        ).rstrip()
-        for line in lines
-    ]
+    (head, *body), numeric = section.render()
+    sides = ["right" if each else "left" for each in numeric]
+    # The head goes as a row, since tabulate would pad it; the rules above and below the table are dropped.
+    _, *aligned, _ = tabulate(
+        [head, SEPARATING_LINE, *body], colalign=sides, disable_numparse=True
+    ).splitlines()
+    aligned[1] = re.sub("-{41,}$", "-" * 40, aligned[1])
     return "\n".join(filter(None, [printable(section.title), *aligned, *section.footer]))
 
 

@@ -126,9 +126,12 @@ def _draw_chart(ax: Any, chart: Chart) -> None:
     for line, points in zip(chart.lines, drawn, strict=True):
         look = marker(line, 6) | {"linestyle": "-" if line.fill == "full" else "--", "linewidth": 1.0}
         ax.plot([places[point[chart.x]] for point in points], [point[chart.y] for point in points], **look)
+    unit = next(point["area_unit"] for points in drawn for point in points)
     across = Scale.around(places.values(), 0.08)
     across.apply(ax, "x", axis_label(chart.x))
-    Scale.around((p[chart.y] for points in drawn for p in points), 0.08).apply(ax, "y", axis_label(chart.y))
+    Scale.around((p[chart.y] for points in drawn for p in points), 0.08).apply(
+        ax, "y", axis_label(chart.y, None, unit)
+    )
     ticks: list[Any] = []
     for value in reversed(values):  # the measured values, but 255 gives way to 256
         if not ticks or across.fraction(places[ticks[-1]]) - across.fraction(places[value]) > 0.11:

@@ -16,7 +16,7 @@ app = typer.Typer(
 )
 for command in (
     *(points.designs, points.run, points.verify, sweep.sweep),
-    *(analysis.results, analysis.report, analysis.recommend, analysis.compare),
+    *(analysis.results, analysis.columns, analysis.report, analysis.recommend, analysis.compare),
     *(reproduce.reproduce, export.export, machine.doctor),
 ):
     app.command()(command)

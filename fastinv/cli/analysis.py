@@ -1,4 +1,4 @@
-"""The commands that read results: `results`, `report`, `recommend` and `compare`."""
+"""The commands that read results: `results`, `columns`, `report`, `recommend` and `compare`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -6,10 +6,16 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
+from .common import assignments
+
 _SOURCE = "A sweep's results folder, or a results.json. Without it, the results shipped with fastinv."
 Source = Annotated[Path | None, Argument(metavar="DIR", help=_SOURCE, show_default=False)]
 Format = Annotated[str, Option("--format", help="table, csv, json, markdown or latex.")]
 Experiment = Annotated[str | None, Option(metavar="NAME", help="Only the rows of this experiment.")]
+Against = Annotated[
+    str | None,
+    Option("--y", metavar="METRIC", help="Set area against this, in place of time; see `columns`."),
+]
 Weight = Annotated[
     list[str] | None,
     Option(metavar="NAME=VALUE", help="Override a weight of the area: dsp, bram, half_bram or ffs_per_lut."),
@@ -21,6 +27,7 @@ def results(
     format: Format = "table",
     front: Annotated[bool, Option("--front", help="Only the Pareto fronts, as medians over seeds.")] = False,
     unsound: Annotated[bool, Option("--unsound", help="Let unsound points onto the fronts.")] = False,
+    y: Against = None,
     experiment: Experiment = None,
     history: Annotated[bool, Option("--history", help="Also the rows that a later run replaced.")] = False,
     weight: Weight = None,
@@ -28,10 +35,12 @@ def results(
     """Print the rows of a results folder, or its fronts."""
     from fastinv import FastinvError, analysis
 
-    df = analysis.load(source, experiment=experiment, history=history, weights=_weights(weight))
-    shown = analysis.front(df, unsound=unsound) if front else df
+    df = analysis.load(
+        source, experiment=experiment, history=history, weights=_numbers("weight", "dsp=100", weight)
+    )
+    shown = analysis.front(df, y and ["area", y], unsound=unsound) if front or y else df
     print(analysis.table(shown, format))
-    if front and shown.empty:
+    if (front or y) and shown.empty:
         raise FastinvError("there is no front: no sound row with status ok has an area and cycles")
 
 
@@ -42,12 +51,20 @@ def report(
     ] = None,
     experiment: Experiment = None,
     published: Annotated[bool, Option("--published", help="Add the papers' points to the figures.")] = False,
+    y: Against = None,
     weight: Weight = None,
 ) -> None:
     """Write each front as PNG, SVG and PDF, and one HTML page that works offline."""
     from fastinv.analysis import page
 
-    file = page.report(source, out, experiment=experiment, published=published, weights=_weights(weight))
+    file = page.report(
+        source,
+        out,
+        experiment=experiment,
+        published=published,
+        y=y,
+        weights=_numbers("weight", "dsp=100", weight),
+    )
     print(f"Page:    {file}\nFigures: {file.with_name(page.FIGURES_NAME)}")
 
 
@@ -65,6 +82,9 @@ def recommend(
     max_brams: Annotated[float | None, Option(help="Most block RAMs.")] = None,
     max_area: Annotated[float | None, Option(help="Most area, in LUT equivalents.")] = None,
     max_time_us: Annotated[float | None, Option(help="Longest operation, in microseconds.")] = None,
+    limit: Annotated[
+        list[str] | None, Option(metavar="NAME=VALUE", help="A limit on any metric, as in min_fmax_mhz=200.")
+    ] = None,
     allow: Annotated[
         list[str] | None,
         Option(metavar="KIND", help="Also consider: xgcd, variable-time, scaled, prime or unsound."),
@@ -75,26 +95,26 @@ def recommend(
     """Name the best constant-time cores within a budget, and the command that exports each."""
     from fastinv.analysis import recommendation, table
 
-    chosen = recommendation.recommend(
-        source,
-        job=job,
-        n=n,
-        modulus=modulus,
-        target=target,
-        max_luts=max_luts,
-        max_ffs=max_ffs,
-        max_dsps=max_dsps,
-        max_brams=max_brams,
-        max_area=max_area,
-        max_time_us=max_time_us,
-        allow=allow or (),
-        weights=_weights(weight),
-    )
+    limits = {"max_luts": max_luts, "max_ffs": max_ffs, "max_dsps": max_dsps, "max_brams": max_brams}
+    limits |= {"max_area": max_area, "max_time_us": max_time_us} | _numbers("limit", "max_luts=900", limit)
+    need = {"job": job, "n": n, "modulus": modulus, "target": target, "allow": allow or ()}
+    chosen = recommendation.recommend(source, weights=_numbers("weight", "dsp=100", weight), **need, **limits)  # type: ignore[arg-type]
     print(table(chosen, "json") if as_json else recommendation.advice(chosen))
     if not chosen["fits"].all():
         if as_json:
             typer.echo("Nothing fits; these are the nearest cores.", err=True)
         raise typer.Exit(1)
+
+
+def columns(format: Format = "table") -> None:
+    """List the columns of a result row. The metrics, which have a better side, can be axes and limits."""
+    from pandas import DataFrame
+
+    from fastinv.analysis import table
+    from fastinv.results.columns import COLUMNS
+
+    listed = [(name, getattr(each, "better", ""), each.meaning) for name, each in COLUMNS.items()]
+    print(table(DataFrame(listed, columns=["column", "better", "meaning"]), format))
 
 
 def compare(
@@ -114,14 +134,10 @@ def compare(
         raise FastinvError(f"{count} regression{'' if count == 1 else 's'}")
 
 
-def _weights(assignments: list[str] | None) -> dict[str, float]:
+def _numbers(flag: str, example: str, words: list[str] | None) -> dict[str, float]:
     from fastinv import InputError
 
-    weights = {}
-    for assignment in assignments or ():
-        name, _, value = assignment.partition("=")
-        try:
-            weights[name.strip()] = float(value)
-        except ValueError:
-            raise InputError(f"--weight {assignment!r}: write a name and a number, as in dsp=100") from None
-    return weights
+    try:
+        return {name: float(value) for name, value in assignments(words).items()}
+    except ValueError as error:
+        raise InputError(f"--{flag}: write a name and a number, as in {example}: {error}") from None

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
-from .evidence import Evidence, Ours
-from .printed import Account, Entry, Point
+from .evidence import Evidence, Ours, Point
+from .printed import Account, Entry
 from .quantities import QUANTITIES, Figures
 
 AGREES, EXPLAINED, UNEXPLAINED = "agrees", "explained", "UNEXPLAINED"

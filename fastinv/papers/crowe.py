@@ -1,8 +1,8 @@
 """Crowe, Daly and Marnane: Table 1, whose last column gives their points of Figure 4."""
 
 from .cells import Paper, Table, Trend, entry_cells
-from .evidence import Evidence
-from .printed import Device, Entry, Point, printed_rows
+from .evidence import Device, Evidence, Point
+from .printed import Entry, printed_rows
 
 # No current tool knows the Virtex-E. Its slice has two 4-input LUTs, as that of an ECP5 has.
 _VIRTEX_E = Device("Virtex-E", "ecp5-85k", luts_per_slice=2)

@@ -6,8 +6,8 @@ from typing import Any
 from amaranth.utils import ceil_log2
 
 from .cells import Cell, Paper, Table, Trend, compared, entry_cells, row_cells
-from .evidence import Evidence, Ours, derived
-from .printed import Account, Device, Entry, Point, Term, printed_rows
+from .evidence import Device, Evidence, Ours, Point, derived
+from .printed import Account, Entry, Term, printed_rows
 from .quantities import Figures
 
 ZYNQ = Device("Zynq UltraScale+", "xcup", "xczu7eg")

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
+from typing import Any
 
+from fastinv.core import registry
+from fastinv.core.design import arguments
 from fastinv.results.rows import Row
 from fastinv.results.stages import rank
-
-from .printed import Device, Point
 
 ROUTING_TARGET = "ecp5-85k"
 NOT_ATTEMPTED = "not attempted"
@@ -37,6 +39,42 @@ def derived(formula: Callable[..., float], *parts: Ours) -> Ours:
             return part
     how = dict.fromkeys(each for part in parts for each in part.how)
     return Ours(formula(*(part.value for part in parts)), tuple(how))
+
+
+@dataclass(frozen=True)
+class Point:
+    """A design point by name, so that it can be a key and travel to a worker."""
+
+    name: str
+    n: int
+    settings: tuple[tuple[str, Any], ...] = ()
+
+    @classmethod
+    def of(cls, name: str, n: int, **params: Any) -> "Point":
+        return cls(name, n, tuple(sorted(params.items())))
+
+    @property
+    def design(self) -> Any:
+        """Untyped, because each paper's module reads what only its own family has."""
+        return _design(self)
+
+    def __str__(self) -> str:
+        return arguments(self.name, self.n, dict(self.settings))
+
+
+@cache
+def _design(point: Point) -> Any:
+    return registry.design(point.name, n=point.n, **dict(point.settings))
+
+
+@dataclass(frozen=True)
+class Device:
+    """A paper's device, and the nearest that we can measure."""
+
+    name: str
+    target: str  # for the open tools
+    part: str | None = None  # for Vivado, if it knows the family
+    luts_per_slice: int = 4  # as in FELIX's ENS, which the `area` of a result follows
 
 
 @dataclass(frozen=True)

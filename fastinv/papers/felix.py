@@ -8,8 +8,8 @@ from fastinv.targets.xilinx import WEIGHTS as XILINX
 
 from . import deshpande, felix_cycles
 from .cells import Cell, Paper, Table, Trend, compared, entry_cells
-from .evidence import Evidence, Ours
-from .printed import Account, Device, Entry, Point, Term, printed_rows
+from .evidence import Device, Evidence, Ours, Point
+from .printed import Account, Entry, Term, printed_rows
 
 _KINTEX = Device("Kintex-7", "xc7", "xc7k410t")
 _COLUMNS = {

@@ -5,8 +5,8 @@ from functools import cache
 from math import ceil, sqrt
 from statistics import fmean, stdev
 
-from .evidence import Evidence, Ours, derived
-from .printed import Account, Point, Term, printed_rows
+from .evidence import Evidence, Ours, Point, derived
+from .printed import Account, Term, printed_rows
 from .simulating import simulated_input
 
 _SAMPLES = 100

@@ -8,8 +8,8 @@ from typing import cast
 from fastinv.targets import Weights
 from fastinv.targets.catalogue import target
 
-from .evidence import Evidence, Ours, Row, derived, measured
-from .printed import Device, Entry, Point
+from .evidence import Device, Evidence, Ours, Point, Row, derived, measured
+from .printed import Entry
 
 NOT_BUILT = Ours.missing("another author's design, which is not built here")
 

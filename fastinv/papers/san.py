@@ -5,8 +5,8 @@ from typing import Any
 from fastinv.core import NOMINAL_COUNT
 
 from .cells import Cell, Paper, Table, Trend, compared, entry_cells, row_cells
-from .evidence import Evidence, Ours, derived
-from .printed import Account, Device, Entry, Point, Term, printed_rows
+from .evidence import Device, Evidence, Ours, Point, derived
+from .printed import Account, Entry, Term, printed_rows
 
 _VU9P = Device("Virtex UltraScale+", "xcup", "xcvu9p")
 _AROUND = Term(

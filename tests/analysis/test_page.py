@@ -103,3 +103,11 @@ def test_names_from_users_stay_text(page, hostile):
         expect(page.locator(place)).to_contain_text(hostile["design"])
     expect(page.locator(".hovertext")).to_contain_text("<b>x</b>")
     assert page.locator("img").count() == 0 and page.evaluate("window.hit") is None
+
+
+def test_another_metric_makes_another_front(page, grid):
+    page.select_option("#y", "fmax_mhz")
+    best = front(grid[grid.n == 256], ["area", "fmax_mhz"], job="inverse")
+    assert listed(page) == [" ".join(f"{k}={v}" for k, v in p.items() if v) for p in best["params"]]
+    expect(page.locator(".ytitle")).to_have_text("Fmax (MHz)")
+    page.select_option("#y", "time_us")

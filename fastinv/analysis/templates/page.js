@@ -12,7 +12,10 @@ const plain = (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").re
 const figure = (value) =>
   value.toLocaleString("en-US", value >= 100 ? { maximumFractionDigits: 0 } : { maximumSignificantDigits: 3 });
 const timed = () => group.y === "time_us";
-const costName = () => (timed() ? "Area × time (LUT·µs)" : "Area × cycles");
+const y = () => $("y").value;
+const sign = () => (group.metrics[y()].better === "less" ? 1 : -1);
+const cost = (point) => point.area * point[y()] ** sign();
+const costName = () => `area ${sign() > 0 ? "×" : "/"} ${group.metrics[y()].heading || y()}`;
 
 function element(tag, properties, ...children) {
   const node = Object.assign(document.createElement(tag), properties);
@@ -31,7 +34,11 @@ function chooseGroup() {
     $(key).replaceChildren(...values.map((each) => new Option(each, each, false, each === value)));
     left = left.filter((each) => String(each[key]) === value);
   }
+  const chosen = group && y() !== group.y ? y() : null; // the user's own choice outlasts a change of menu
   group = left[0];
+  const axes = Object.keys(group.metrics).filter((name) => name !== "area" && group.points.some((p) => p[name]));
+  $("y").replaceChildren(...axes.map((name) => new Option(group.metrics[name].label, name)));
+  $("y").value = axes.includes(chosen) ? chosen : group.y;
   const present = Object.keys(caveats).filter((name) => group.points.some((p) => p.caveats.includes(name)));
   $("caveats").replaceChildren(...(present.length ? ["Include:"] : []), ...present.map(caveatBox));
   update();
@@ -48,23 +55,23 @@ function caveatBox(name) {
 
 function update() {
   const fits = (point) => LIMITS.every((name) => $(name).value === "" || point[name] <= Number($(name).value));
-  shown = group.points.filter((point) => fits(point) && !point.caveats.some((name) => hidden.has(name)));
-  shown.sort((a, b) => a.area - b.area || a[group.y] - b[group.y]);
+  shown = group.points.filter((point) => point[y()] && fits(point) && !point.caveats.some((name) => hidden.has(name)));
+  shown.sort((a, b) => a.area - b.area || cost(a) - cost(b));
   front = [];
   for (const point of shown) {
     const last = front.at(-1);
-    const tie = last && point.area === last.area && point[group.y] === last[group.y];
-    if (!last || tie || point[group.y] < last[group.y]) front.push(point);
+    const tie = last && point.area === last.area && point[y()] === last[y()];
+    if (!last || tie || sign() * (point[y()] - last[y()]) < 0) front.push(point);
   }
   $("chart").hidden = $("selection").hidden = !shown.length;
   $("empty").hidden = shown.length > 0;
   $("method").textContent = [
-    "Area is the larger of LUTs and flip-flops, plus weighted DSPs and block RAMs, in the target's LUTs.",
+    group.metrics.luts && "Area is the larger of LUTs and flip-flops, plus weighted DSPs and block RAMs, in the target's LUTs.",
     timed() ? `Fmax: ${group.seeds}.` : "No Fmax was measured, so cycles do not rank these by time.",
     group.tools && `Tools: ${group.tools}.`,
   ].join(" ");
   $("count").textContent = `Front: ${front.length} of ${shown.length} points`;
-  select(shown.includes(selected) ? selected : front.toSorted((a, b) => a.cost - b.cost)[0]);
+  select(shown.includes(selected) ? selected : front.toSorted((a, b) => cost(a) - cost(b))[0]);
 }
 
 function select(point) {
@@ -76,11 +83,9 @@ function select(point) {
 }
 
 function columns() {
-  return [
-    ["Cycles", "cycles"], ["LUTs", "luts"], ["FFs", "ffs"], ["DSPs", "dsps"], ["BRAMs", "brams"], ["Area", "area"],
-    ...(timed() ? [["Fmax (MHz)", "fmax_mhz"], ["Time (µs)", "time_us"]] : []),
-    [costName(), "cost"],
-  ];
+  const listed = Object.entries(group.metrics).filter(([name, { heading }]) => heading || name === y());
+  const measured = listed.map(([name, { heading }]) => [heading || name, (point) => point[name]]);
+  return y() === "time_us" ? measured : [...measured, [costName(), cost]]; // area × time is a metric
 }
 
 function fillTable() {
@@ -91,7 +96,7 @@ function fillTable() {
   const head = cells("th", ["Design", "Parameters", "Notes"], [...columns().map(([name]) => name), "Export"]);
   $("points").tHead.replaceChildren(element("tr", {}, ...head));
   const rows = ($("all").checked ? shown : front).map((point) => {
-    const numbers = columns().map(([, key]) => (point[key] === null ? "-" : figure(point[key])));
+    const numbers = columns().map(([, value]) => (value(point) === null ? "-" : figure(value(point))));
     const button = element("button", { type: "button" }, "Copy");
     const row = element("tr", {}, ...cells("td", [point.design, point.parameters, point.notes], [...numbers, button]));
     row.classList.toggle("beaten", !front.includes(point));
@@ -107,8 +112,8 @@ function fillTable() {
 
 function hoverText(point) {
   const lines = [...point.parameters.split(" "), point.notes].filter(Boolean).map(plain);
-  const measured = columns().filter(([, key]) => point[key]);
-  const numbers = measured.map(([name, key]) => `${name}: ${figure(point[key])}`);
+  const measured = columns().filter(([, value]) => value(point));
+  const numbers = measured.map(([name, value]) => `${name}: ${figure(value(point))}`);
   if (point.seeds > 1 && timed()) {
     numbers.push(`${point.seeds} seeds: ${figure(point.fmax_min_mhz)} to ${figure(point.fmax_max_mhz)} MHz`);
   }
@@ -126,14 +131,14 @@ function logAxis(title, values) {
 }
 
 function drawChart() {
-  const place = (points) => ({ x: points.map((p) => p.area), y: points.map((p) => p[group.y]) });
-  const xaxis = logAxis(group.labels[0], place(shown).x);
-  const yaxis = logAxis(group.labels[1], place(shown).y);
-  const least = Math.min(...shown.map((point) => point.cost));
+  const place = (points) => ({ x: points.map((p) => p.area), y: points.map((p) => p[y()]) });
+  const xaxis = logAxis(group.metrics.area.label, place(shown).x);
+  const yaxis = logAxis(group.metrics[y()].label, place(shown).y);
+  const least = Math.min(...shown.map(cost));
   const ends = xaxis.range.map((exponent) => 10 ** exponent);
   const guide = { mode: "lines", hoverinfo: "skip" };
   const ruler = (factor, dash, name) => ({
-    ...guide, name, x: ends, y: ends.map((x) => (factor * least) / x), line: { color: "#aaa", width: 1, dash },
+    ...guide, name, x: ends, y: ends.map((x) => ((factor * least) / x) ** sign()), line: { color: "#aaa", width: 1, dash },
   });
   const markers = group.series.map((series, index) => {
     const points = shown.filter((point) => point.series === index);
@@ -146,7 +151,7 @@ function drawChart() {
     return { ...place(points), ...hover, mode: "markers", name: plain(series.name), marker, legendrank: index };
   });
   const traces = [
-    ruler(1, "dash", `best ${timed() ? "area × time" : "area × cycles"}`),
+    ruler(1, "dash", `best ${costName()}`),
     ruler(10, "dot", "10 times that"),
     { ...guide, ...place(front), name: "Pareto front", line: { shape: "hv", color: "#444", width: 1.3 } },
     ...markers,
@@ -176,7 +181,7 @@ async function copy() {
 }
 
 for (const key of KEYS) $(key).onchange = chooseGroup;
-for (const name of LIMITS) $(name).oninput = update;
+for (const name of [...LIMITS, "y"]) $(name).oninput = update;
 $("filters").onsubmit = (event) => event.preventDefault();
 $("all").onchange = fillTable;
 $("copy").onclick = copy;
