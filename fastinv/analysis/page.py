@@ -61,6 +61,7 @@ def render(df: pd.DataFrame) -> str:
         raise nothing_to_plot("area", "cycles")
     rows = result_rows(df)
     templates = Environment(loader=FileSystemLoader(_TEMPLATES), autoescape=True, undefined=StrictUndefined)
+    templates.policies["json.dumps_kwargs"] = {}  # the metrics keep their order
     return templates.get_template("page.html").render(
         data={"groups": [_group(group) for group in contests], "caveats": CAVEATS},
         left_out=_left_out(rows, contests),

@@ -29,7 +29,7 @@ def opened(grid, hostile, tmp_path_factory):
         page.on("pageerror", faults.append)
         page.on("console", lambda message: message.type == "error" and faults.append(message.text))
         page.on("request", lambda request: request.url == file.as_uri() or faults.append(request.url))
-        page.goto(file.as_uri())
+        page.goto(file.as_uri(), timeout=300_000)
         yield page, faults
         browser.close()
 

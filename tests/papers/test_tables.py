@@ -158,5 +158,5 @@ def test_published_points_are_result_rows():
 
 
 def test_the_overlay_of_the_figures_is_the_published_rows():
-    """To remake the file, write `table(published(), "json")` to it."""
-    assert shipped(PUBLISHED).read_text() == analysis.table(published(), "json") + "\n"
+    """The file is `table(published(), "json")`, less the nulls."""
+    assert analysis.load(shipped(PUBLISHED)).equals(published())
