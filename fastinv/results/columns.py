@@ -80,6 +80,8 @@ _DECLARED = (
            formula=lambda cycles, fmax_mhz: cycles / fmax_mhz),
     Metric("atp", float, "area x time_us", "Area \N{MULTIPLICATION SIGN} time", "{area}·µs",
            heading="area x us", formula=lambda area, time_us: area * time_us),
+    Metric("throughput", float, "Operations a second: Fmax / interval", "Throughput", "operations/s",
+           heading="ops/s", better="more", formula=lambda fmax_mhz, interval: 1e6 * fmax_mhz / interval),
     Column("critical_path", list, "The signals along the slowest path that kept their names"),
     Column("tools", dict, "The version of each tool that the row rests on"),
     *(Column(f"{stage.name}_{unit}", float, f"{what} of {stage.work}") for stage in STAGES.values()

@@ -3,7 +3,7 @@
 import pytest
 
 from fastinv import InputError
-from fastinv.analysis import frame, recommend, save_figures, table
+from fastinv.analysis import frame, front, recommend, save_figures, table
 
 
 @pytest.fixture(scope="module")
@@ -37,3 +37,10 @@ def test_area_has_a_unit(row):
     assert list(df["area_unit"].fillna("")) == ["LUT", "um2", ""] and '"area_unit": "um2"' in table(
         df, "json"
     )
+
+
+def test_throughput_is_the_median_clock_over_the_interval(cores, row):
+    assert list(cores["throughput"].fillna(0)) == pytest.approx([1e8 / 900, 1e7, 0])
+    assert list(front(cores, ["area", "throughput"])["area"]) == [500, 900]
+    seeds = frame(row(fmax_mhz=mhz, seed=mhz, interval=4) for mhz in (100, 400, 200))
+    assert list(front(seeds)["throughput"]) == [5e7] and "ops/s" in table(seeds)
