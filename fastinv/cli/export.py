@@ -18,9 +18,12 @@ def export(
         str, Option(help="stream, axis (AXI4-Stream) or axil (AXI4-Lite, with a C driver).")
     ] = "stream",
     module: Annotated[str | None, Option(help="The Verilog module's name; <design>_<n> by default.")] = None,
+    target: Annotated[
+        str | None, Option(help="Also write the netlist that is measured on this device, such as ecp5-85k.")
+    ] = None,
 ) -> None:
     """Verify a point, and write it as Verilog with a data sheet, a FuseSoC core file and a bench."""
-    manifest = fastinv.export(point(name, params), out, bus=bus, module=module)
+    manifest = fastinv.export(point(name, params), out, bus=bus, module=module, target=target)
     mark = "" if manifest["sound"] else " (UNSOUND)"
     print(f"Module {manifest['module']}{mark}: {manifest['function']}")
     for file in [*manifest["files"], "manifest.json"]:

@@ -15,7 +15,8 @@ from fastinv.sim.verification import check
 
 from .buses import BUSES, ports
 from .manifest import describe
-from .rendering import file_names, identifier, render
+from .rendering import core_name, file_names, identifier, netlist_names, render
+from .synthesized import open_target, synthesize
 from .vectors import simulated_vectors
 
 MANIFEST = "manifest.json"
@@ -25,11 +26,19 @@ _MODULE = re.compile(r"[A-Za-z](?:_?[A-Za-z0-9]){0,63}")
 
 
 def export(
-    design: str | Design, /, out: str | Path, *, bus: str = "stream", module: str | None = None, **params: Any
+    design: str | Design,
+    /,
+    out: str | Path,
+    *,
+    bus: str = "stream",
+    module: str | None = None,
+    target: str | None = None,
+    **params: Any,
 ) -> dict[str, Any]:
     """Verify a point, write it to the folder `out`, and return its manifest.
 
     `bus` is "stream" (the core's own ports), "axis" (AXI4-Stream) or "axil" (AXI4-Lite, with a C driver).
+    With a `target`, such as "ecp5-85k", the netlist that a sweep measures there is written too.
     Nothing is written if verification fails, or if a file that fastinv did not write would be lost.
     """
     point = registry.design(design, **params)
@@ -37,12 +46,13 @@ def export(
         raise unknown("bus", bus, BUSES)
     module = f"{identifier(point.name)}_{point.n}" if module is None else module
     _check_name(module, point, bus)
+    device = None if target is None else open_target(target)
     folder = GeneratedFolder(Path(out), MANIFEST)
     if (earlier := folder.manifest.get("module", module)) != module:
         raise InputError(
             f"{out} holds the export of module {shorten(earlier)}; give each core its own folder"
         )
-    folder.check_free([*file_names(module, bus), VECTORS])
+    folder.check_free([*file_names(module, bus), VECTORS, *(netlist_names(module) if device else ())])
 
     bench = Bench(point, choose_simulator(None))
     verilog = yosys.to_verilog(bench.rtlil, module)
@@ -56,9 +66,10 @@ def export(
             "%s is UNSOUND: it is as a paper printed it, and not a whole, correct solution.", point
         )
 
-    manifest = describe(bench, verdict, module, bus)
+    netlist = synthesize(bench.rtlil, device, core_name(module, bus)) if device else None
+    manifest = describe(bench, verdict, module, bus, netlist.facts if netlist else None)
     vectors = simulated_vectors(bench)
-    files = render(point, manifest, verilog, vectors)
+    files = render(point, manifest, verilog, vectors, netlist)
     files[VECTORS] = json.dumps({"scale_bits": point.scale_bits, "cases": vectors}, indent=1) + "\n"
     return folder.write(files, manifest)
 

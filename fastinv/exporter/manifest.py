@@ -1,6 +1,7 @@
 """The facts about an exported core, as plain values. Every other file is written from them."""
 
 import inspect
+import shlex
 from dataclasses import asdict
 from importlib.metadata import version
 from typing import Any
@@ -17,10 +18,13 @@ from fastinv.sim.verification import Verdict
 from .buses import ports, registers
 
 
-def describe(bench: Bench, verdict: Verdict, module: str, bus: str) -> dict[str, Any]:
+def describe(
+    bench: Bench, verdict: Verdict, module: str, bus: str, netlist: dict[str, Any] | None
+) -> dict[str, Any]:
     design, scale = bench.design, bench.design.scale_bits
     function = design.job.formula or design.job.name
     constant_time = prove_netlist(bench.rtlil).holds
+    target = f" --target {shlex.quote(netlist['target'])}" if netlist else ""
     return {
         "module": module,
         "bus": bus,
@@ -30,7 +34,7 @@ def describe(bench: Bench, verdict: Verdict, module: str, bus: str) -> dict[str,
         "job": design.job.name,
         "n": design.n,
         "params": design.params,
-        "command": f"fastinv export {design} --bus {bus} --module {module} --out {module}",
+        "command": f"fastinv export {design} --bus {bus}{target} --module {module} --out {module}",
         "function": function.format(up=f" * 2^{scale}" * (scale > 0), down=f" * 2^-{scale}" * (scale > 0)),
         "error_when": None if design.needs_invertible else design.job.error_when,
         "preconditions": _preconditions(design),
@@ -55,6 +59,7 @@ def describe(bench: Bench, verdict: Verdict, module: str, bus: str) -> dict[str,
         "ports": [port._asdict() for port in ports(design, bus)],
         "registers": [register._asdict() for register in registers(design) if bus == "axil"],
         "netlist_hash": netlist_hash(bench.rtlil),
+        "netlist": netlist,
         "verification": {
             "simulator": verdict.simulator,
             "cases": verdict.cases,

@@ -10,6 +10,7 @@ from fastinv.core import Design, ceil_div
 
 from .buses import BUSES, ports
 from .manifest import host_notes
+from .synthesized import Synthesized
 
 
 def identifier(text: str) -> str:
@@ -25,11 +26,23 @@ def file_names(module: str, bus: str) -> dict[str, str]:
     return names | driver | {"datasheet.md": "datasheet.md"}
 
 
+def netlist_names(module: str) -> tuple[str, str]:
+    return f"{module}.netlist.v", f"{module}.netlist.json"
+
+
+def core_name(module: str, bus: str) -> str:
+    return module if bus == "stream" else f"{module}__core"
+
+
 def render(
-    design: Design, manifest: dict[str, Any], verilog: str, vectors: list[dict[str, Any]]
+    design: Design,
+    manifest: dict[str, Any],
+    verilog: str,
+    vectors: list[dict[str, Any]],
+    netlist: Synthesized | None,
 ) -> dict[str, str]:
     module, bus = manifest["module"], manifest["bus"]
-    core = module if bus == "stream" else f"{module}__core"
+    core = core_name(module, bus)
     hosts = {name: f"host{index}_{identifier(name)}" for index, name in enumerate(design.host_inputs)}
     if len({identifier(name) for name in hosts}) == len(hosts):
         hosts = {name: f"host_{identifier(name)}" for name in hosts}
@@ -50,9 +63,13 @@ def render(
         "vectors": vectors,
     }
     templates = file_names(module, bus)
-    return {
+    files = {
         name: _environment().get_template(f"{each}.j2").render(context) for name, each in templates.items()
     }
+    if netlist:
+        structural = _environment().get_template("module.v.j2").render(context, core_verilog=netlist.verilog)
+        files |= zip(netlist_names(module), (structural, netlist.json), strict=True)
+    return files
 
 
 def _comment(text: object) -> str:

@@ -26,13 +26,18 @@ class Nexus(Lattice):
     router = "nextpnr-nexus"
     algorithm = "router1"  # its own default, router2, fails on the route from the clock source to its buffer
 
-    def finish(self, module: Module, work: Work) -> dict[str, Any]:
-        cells, fresh = module["cells"], fresh_nets(module)
+    def synthesize(self, work: Work) -> Module:
+        module = super().synthesize(work)
+        cells = module["cells"]
         # Yosys ties the unused input at the start of a carry chain low, which nextpnr refuses.
         lows = [each["connections"]["Z"] for each in cells.values() if each["type"] == "VLO"]
         for each in cells.values():
             if each["type"] == "CCU2" and each["connections"].get("CIN") in lows:
                 del each["connections"]["CIN"]
+        return module
+
+    def finish(self, module: Module, work: Work) -> dict[str, Any]:
+        cells, fresh = module["cells"], fresh_nets(module)
         # nextpnr takes no constant bits, and cannot route every clock pin.
         high, low, clock = next(fresh), next(fresh), module["ports"]["clk"]["bits"]
         cells["$harness$high"] = cell("VHI", {}, {}, {"Z": [high]})
