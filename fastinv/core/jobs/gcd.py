@@ -8,13 +8,26 @@ import gmpy2
 
 from ..errors import shorten
 from ..hard_inputs.divsteps import slow_pairs
+from ..hard_inputs.plus_minus import slow_runs
 from ..numbers import NAMED_MODULI
 from .job import Domain, Job, Values, times_power_of_two
 
 
 def _long_runs(n: int) -> list[tuple[int, int]]:
-    """All ones is the worst (m, x) of plus-minus GCDs, 2^(n-1)+1 that of Kaliski's, the rest of divsteps."""
-    return [((1 << n) - 1, 1), *slow_pairs(n), ((1 << n - 1) + 1, 1 << n - 1)]
+    """All ones is the worst (m, x) of FELIX's GCD, 2^(n-1)+1 that of Kaliski's. A search finds the rest."""
+    plus_minus = slow_runs(n).reduced
+    return [
+        ((1 << n) - 1, 1),
+        *plus_minus[:1],
+        *slow_pairs(n),
+        *plus_minus[1:2],
+        ((1 << n - 1) + 1, 1 << n - 1),
+    ]
+
+
+def _long_runs_of_any_size(n: int) -> list[tuple[int, int]]:
+    """With one whose odd operand is the smaller."""
+    return [*_long_runs(n), *slow_runs(n).unreduced[:1]]
 
 
 class Inverse(Job):
@@ -43,7 +56,9 @@ class InverseAny(Inverse):
     odd_modulus = False
 
     def hard_cases(self, core: Domain, uniform: Values) -> Iterator[Values]:
-        return (case for m, x in _long_runs(core.n) for case in ({"m": m, "x": x}, {"m": x, "x": m}))
+        return (
+            case for m, x in _long_runs_of_any_size(core.n) for case in ({"m": m, "x": x}, {"m": x, "x": m})
+        )
 
     def edge_cases(self, core: Domain, rng: random.Random) -> Iterator[Values]:
         totient = rng.getrandbits(core.n) & ~3
@@ -108,7 +123,9 @@ class Xgcd(Job):
         return {name: rng.getrandbits(core.n) | 1 for name in self.operands}
 
     def hard_cases(self, core: Domain, uniform: Values) -> Iterator[Values]:
-        return (case for m, x in _long_runs(core.n) for case in ({"a": x, "b": m}, {"a": m, "b": x}))
+        return (
+            case for m, x in _long_runs_of_any_size(core.n) for case in ({"a": x, "b": m}, {"a": m, "b": x})
+        )
 
     def edge_cases(self, core: Domain, rng: random.Random) -> Iterator[Values]:
         return (case for a, b in _edge_pairs(core.n, rng) for case in ({"a": a, "b": b}, {"a": b, "b": a}))
