@@ -87,7 +87,10 @@ def recommend(
     ] = None,
     allow: Annotated[
         list[str] | None,
-        Option(metavar="KIND", help="Also consider: xgcd, variable-time, scaled, prime or unsound."),
+        Option(
+            metavar="KIND",
+            help="Also consider: xgcd, variable-time, scaled, invertible-only, prime or unsound.",
+        ),
     ] = None,
     weight: Weight = None,
     as_json: Annotated[bool, Option("--json", help="Print a list of rows.")] = False,

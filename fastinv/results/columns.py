@@ -53,6 +53,7 @@ _DECLARED = (
     Column("sound", bool, "False if the point is as a paper printed it, but not a whole, correct solution"),
     Column("constant_time", bool, "Whether the netlist passed the constant-time proof"),
     Column("modulus", str, "any, prime or fixed"),
+    Column("needs_invertible", bool, "True if the core takes only inputs that have a result"),
     Column("scale_bits", int, "The power of two in the result"),
     Column("host_inputs", list, "The constants that the host derives from the modulus"),
     Column("netlist_hash", str, "Names the netlist that was simulated, proved and synthesized"),

@@ -74,6 +74,7 @@ def _point(cls: type[Design], params: dict[str, Any]) -> tuple[Design | None, Ro
             "reason": str(reason),
         }
     columns |= {"n": design.n, "params": design.params, "sound": design.sound, "modulus": design.modulus}
+    columns |= {"needs_invertible": design.needs_invertible}
     return design, columns | {"scale_bits": design.scale_bits, "host_inputs": list(design.host_inputs)}
 
 

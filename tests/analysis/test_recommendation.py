@@ -27,6 +27,7 @@ def test_the_budget_applies_before_the_front(row):
         ({"constant_time": False}, "variable-time"),
         ({"constant_time": None}, "variable-time"),
         ({"scale_bits": 512}, "scaled"),
+        ({"needs_invertible": True}, "invertible-only"),
         ({"modulus": "prime"}, "prime"),
         ({"sound": False}, "unsound"),
     ],

@@ -2,8 +2,12 @@ import pytest
 
 import fastinv
 from fastinv import InputError
+from fastinv.analysis.naming import marks
 from fastinv.core import INVERSE, MOD_MUL, MOD_SQUARE, XGCD, VerilogDesign, parameter
 from fastinv.core.cases import all_cases, default_cases
+from fastinv.results.rows import complete
+from fastinv.runner.experiment import read_experiment
+from fastinv.runner.plan import plan
 
 
 class Search(VerilogDesign):
@@ -88,6 +92,12 @@ def test_a_core_that_takes_only_invertible_inputs_is_given_no_others():
         assert cases and all(case["x"] % 3 and case["x"] % 7 for case in cases)
     with pytest.raises(InputError, match="Unreset takes only invertible inputs"):
         fastinv.run(design, {"x": 7})
+
+
+def test_such_a_core_is_marked(altered):
+    designs = ["crowe", altered(("    job = INVERSE\n", "    job = INVERSE\n    needs_invertible = True\n"))]
+    requests = plan(read_experiment({"grid": [{"design": designs, "n": 8}]}))
+    assert [marks(complete(each.columns)) for each in requests] == ["scaled result", "invertible inputs only"]
 
 
 @pytest.mark.parametrize(
