@@ -110,6 +110,12 @@ def test_errors_name_the_users_file_and_line(project, name, body, cause):
         elaborate(project({f"rtl/{name}": module(body)}))
 
 
+@pytest.mark.slow
+def test_a_port_that_is_too_narrow_is_named(project, caplog):
+    elaborate(project({"dut.v": module("").replace("input [15:0]", "input [7:0]")}))
+    assert caplog.messages == ["The port i_data has 8 bits, not 16"]
+
+
 def test_a_wrong_port_name(project):
     with pytest.raises(InputError, match="has no port reset_n"):
         elaborate(project({"dut.v": module("")}, "port_names = {'rst': '!reset_n'}"))

@@ -44,7 +44,7 @@ class Staging:
                     self._add(Path("defines.v"), macros, design, f"the defines of {design.name}")
                 )
             for path in design.source_files():
-                if (name := self._copy(path, design)).lower().endswith((*VERILOG, *VHDL, "v")):
+                if (name := self._copy(path, design)).lower().endswith(VERILOG + VHDL):
                     self.units.append(name)
         self.units = list({self._originals[name]: name for name in self.units}.values())  # each text once
         self._code, self._design, self._indirect = list(self.units), designs[0], False
