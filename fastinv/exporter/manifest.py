@@ -10,7 +10,6 @@ from fastinv.core import Design
 from fastinv.core.limits import COUNT_BITS
 from fastinv.flows.fingerprint import netlist_hash
 from fastinv.flows.tools import YOSYS
-from fastinv.sim.constant_time import prove_netlist
 from fastinv.sim.simulation import Bench
 from fastinv.sim.timing import measured_timing
 from fastinv.sim.verification import Verdict
@@ -23,7 +22,7 @@ def describe(
 ) -> dict[str, Any]:
     design, scale = bench.design, bench.design.scale_bits
     function = design.job.formula or design.job.name
-    constant_time = prove_netlist(bench.rtlil).holds
+    constant_time = bench.proof.holds
     target = f" --target {shlex.quote(netlist['target'])}" if netlist else ""
     return {
         "module": module,

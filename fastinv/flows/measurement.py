@@ -22,7 +22,7 @@ class Measurement:
 class StageFailure(ToolError):
     """A stage ended without a measurement. A sweep turns this into a row."""
 
-    def __init__(self, status: Literal["no_fit", "timeout", "tool_error"], reason: str) -> None:
+    def __init__(self, status: Literal["mismatch", "no_fit", "timeout", "tool_error"], reason: str) -> None:
         super().__init__(status, reason)
         self.status = status
         self.reason = reason

@@ -8,10 +8,9 @@ from fastinv.core import Design, FastinvError, registry
 from fastinv.core.plugins import is_file_reference
 from fastinv.flows.fingerprint import netlist_hash
 from fastinv.flows.measurement import StageFailure
-from fastinv.sim.constant_time import prove_netlist
 from fastinv.sim.simulation import Bench
 from fastinv.sim.timing import measured_interval, measured_timing
-from fastinv.sim.verification import check
+from fastinv.sim.verification import Verdict, check
 
 from .sources import Sources, classes
 
@@ -19,18 +18,23 @@ from .sources import Sources, classes
 def examine(bench: Bench) -> dict[str, Any]:
     """The columns that verification fills."""
     design = bench.design
-    verdict, proof = check(bench), prove_netlist(bench.rtlil)
-    print(verdict, proof, sep="\n")
+    print(verdict := check(bench))
+    if not verdict.cases:  # a netlist too faulty to simulate, which Amaranth may even have refused
+        raise StageFailure("mismatch", _first_failure(verdict))
+    print(proof := bench.proof)
     values: dict[str, Any] = {"constant_time": proof.holds}
     if not verdict.ok:
-        first = verdict.failures[0]
         if design.sound or not verdict.matches_model:
-            return values | {"status": "mismatch", "reason": f"{first.message}; replay: {first.replay}"}
+            return values | {"status": "mismatch", "reason": _first_failure(verdict)}
         values["reason"] = f"differs from gmpy2 on {len(verdict.failures)} of {verdict.cases} cases"
     elif not design.sound:
         values["reason"] = "no case showed its difference from gmpy2"
     timing = measured_timing(bench, proof.holds)
     return values | vars(timing) | {"interval": measured_interval(bench, timing, proof.holds)}
+
+
+def _first_failure(verdict: Verdict) -> str:
+    return f"{verdict.failures[0].message}; replay: {verdict.failures[0].replay}"
 
 
 def _design(request: dict[str, Any]) -> Design:

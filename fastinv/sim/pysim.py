@@ -3,6 +3,7 @@
 from contextlib import nullcontext
 from pathlib import Path
 
+from amaranth.hdl import Fragment
 from amaranth.sim import Simulator, SimulatorContext
 
 from fastinv.core import Design, InputError
@@ -11,6 +12,8 @@ from fastinv.flows.process import check_time
 from fastinv.flows.rtl import verilog_sources
 
 from .driver import Driver, Script, Trace, Word
+from .fragments import registers, written_memories
+from .state import State
 
 
 def simulate(design: Design, script: Script, vcd: Path | None = None) -> list[Trace]:
@@ -18,19 +21,24 @@ def simulate(design: Design, script: Script, vcd: Path | None = None) -> list[Tr
         raise InputError(f"Amaranth's simulator cannot run the Verilog of {design.name}; use --sim icarus")
     with blamed_on(design, "hardware"):
         top = Top(design)
-        simulator = Simulator(top)
+        fragment = Fragment.get(top, None)
+        storage = registers(fragment), written_memories(fragment)
+        simulator = Simulator(fragment)
     ports, driver = top.ports | {"rst": top.domain.rst}, Driver(script)
 
     async def bench(ctx: SimulatorContext) -> None:
+        state = State(*storage, ctx.get, ctx.set)
         while not driver.done:
             check_time("Amaranth's simulator")
             for name, value in driver.drive()._asdict().items():
                 if name in ports:
                     ctx.set(ports[name], value)
+            state.scramble(driver.noise, driver.random)
             valid = ctx.get(ports["o_valid"])
             word = Word(*(ctx.get(ports[f"o_{field}"]) for field in Word._fields)) if valid else None
             driver.sample(ctx.get(ports["i_ready"]), word)
             await ctx.tick()
+            state.keep_constants()
 
     simulator.add_clock(1e-8)
     simulator.add_testbench(bench)

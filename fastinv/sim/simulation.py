@@ -3,21 +3,27 @@
 import logging
 import os
 import pickle
+import shutil
 import sys
-from dataclasses import dataclass
+import weakref
+from dataclasses import dataclass, field
 from functools import cache, cached_property
 from pathlib import Path
+from tempfile import mkdtemp
 
-from fastinv.core import Design, InputError, Outcome, Values, VerilogDesign
+from fastinv.core import Design, Outcome, Values, VerilogDesign
 from fastinv.core.errors import unknown
 from fastinv.core.words import operand_words, result_values
 from fastinv.flows import simulators, yosys
 from fastinv.flows.measurement import StageFailure
 from fastinv.flows.netlist import blamed_on, elaborate
 from fastinv.flows.process import check_time, last_error, run_tool, work_folder
+from fastinv.flows.tools import YOSYS
 
 from . import cxxrtl
+from .constant_time import Proof, prove
 from .driver import Operation, Script, Trace
+from .graph import GRAPH_SCRIPT, Graph
 
 SIMULATORS = ("cxxrtl", "amaranth", "icarus", "verilator")
 
@@ -45,10 +51,19 @@ class Bench:
 
     design: Design
     simulator: str
+    _programs: dict[bool, Path] = field(default_factory=dict, init=False)  # by whether it writes a waveform
 
     @cached_property
     def rtlil(self) -> str:
         return elaborate(self.design)
+
+    @cached_property
+    def graph(self) -> Graph:
+        return Graph(self._flattened["graph.json"])
+
+    @cached_property
+    def proof(self) -> Proof:
+        return prove(self.graph)
 
     def predict(self, inputs: Values) -> Outcome | None:
         check_time("the model")
@@ -63,7 +78,7 @@ class Bench:
         """The unstalled operation on `inputs`. Its limit leaves room for stalls."""
         design = self.design
         if predicted:
-            limit = 4 * predicted.cycles + 64 * design.transfer_cycles + 1000
+            limit = 4 * predicted.cycles + 64 * self._transfer_cycles + 1000
         else:
             assert isinstance(design, VerilogDesign)
             limit = design.timeout_cycles
@@ -80,26 +95,58 @@ class Bench:
             design.word_bits, sum(design.output_words.values()), bool(design.job.count), operations
         )
         if self.simulator == "cxxrtl":
-            return cxxrtl.simulate(self.rtlil, script, vcd)
+            return cxxrtl.simulate(self.program(waveform=vcd is not None), script, vcd)
         if self.simulator == "amaranth":
             from . import pysim
 
             return pysim.simulate(design, script, vcd)
-        if vcd:
-            raise InputError("a waveform needs the simulator cxxrtl or amaranth")
-        return self._under_cocotb(script)
+        return self._under_cocotb(script, vcd)
 
-    def _under_cocotb(self, script: Script) -> list[Trace]:
+    def program(self, *, waveform: bool) -> Path:
+        if waveform not in self._programs:
+            self._programs[waveform] = cxxrtl.executable(
+                self.rtlil,
+                has_count=bool(self.design.job.count),
+                waveform=waveform,
+                cxx=None if waveform else lambda: self._flattened["design.cc"],
+            )
+        return self._programs[waveform]
+
+    @cached_property
+    def _transfer_cycles(self) -> int:
+        return self.design.transfer_cycles
+
+    @cached_property
+    def _flattened(self) -> dict[str, str]:
+        """One run of Yosys serves the lint, the proof and the compiled simulator."""
+        steps = {"graph.json": GRAPH_SCRIPT}
+        if self.simulator == "cxxrtl":
+            steps["design.cc"] = cxxrtl.yosys_script(waveform=False)
+        script = "; ".join(f"{commands} {name}" for name, commands in steps.items())
+        with work_folder() as folder:
+            (folder / "top.il").write_text(self.rtlil, encoding="utf-8")
+            YOSYS.run(["-q", "-p", f"read_rtlil top.il; {script}"], folder)
+            return {name: (folder / name).read_text(encoding="utf-8") for name in steps}
+
+    @cached_property
+    def _cocotb_folder(self) -> Path:
+        """It lasts as long as the bench, so that the Verilog is compiled once."""
+        folder = Path(mkdtemp(prefix="fastinv-"))
+        weakref.finalize(self, shutil.rmtree, folder, ignore_errors=True)
+        (folder / "top.v").write_text(yosys.to_verilog(self.rtlil), encoding="utf-8")
+        return folder
+
+    def _under_cocotb(self, script: Script, vcd: Path | None) -> list[Trace]:
         # The simulator embeds the first Python on PATH, which must be ours and not the one that came with it.
         path = [str(Path(sys.executable).parent), simulators.environment(self.simulator)["PATH"]]
         env = {"PATH": os.pathsep.join(path), "PYTEST_CURRENT_TEST": ""}
-        with work_folder() as folder:
-            (folder / "top.v").write_text(yosys.to_verilog(self.rtlil), encoding="utf-8")
-            (folder / "script.pickle").write_bytes(pickle.dumps(script))
-            command = [sys.executable, "-m", "fastinv.sim.cocotb_bench", self.simulator]
-            status = run_tool(command, folder, name=self.simulator, env=env)
-            if not (folder / "traces.pickle").exists():
-                raise StageFailure(
-                    "tool_error", f"{self.simulator}: {last_error(folder / 'tool.log', status)}"
-                )
-            return list(pickle.loads((folder / "traces.pickle").read_bytes()))
+        folder = self._cocotb_folder
+        (folder / "script.pickle").write_bytes(pickle.dumps(script))
+        (folder / "traces.pickle").unlink(missing_ok=True)
+        command = [sys.executable, "-m", "fastinv.sim.cocotb_bench", self.simulator, str(vcd is not None)]
+        status = run_tool(command, folder, name=self.simulator, env=env)
+        if not (folder / "traces.pickle").exists():
+            raise StageFailure("tool_error", f"{self.simulator}: {last_error(folder / 'tool.log', status)}")
+        if vcd:
+            shutil.copyfile(folder / "waveform.vcd", vcd)
+        return list(pickle.loads((folder / "traces.pickle").read_bytes()))

@@ -1,5 +1,6 @@
 """The cycle columns: from the design where it declares them, and else from simulation."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import pairwise
 from statistics import fmean
@@ -46,6 +47,12 @@ def overlaps(traces: Sequence[Trace]) -> bool:
     return any(0 < later.first_in <= trace.end for trace, later in pairwise(traces))
 
 
+def held_at_once(traces: Sequence[Trace]) -> int:
+    """The most operations that the core had begun and not ended, in a script without resets."""
+    starts = [trace.first_in for trace in traces if trace.first_in]
+    return max(bisect_right(starts, trace.end) - index for index, trace in enumerate(traces))
+
+
 def steady_interval(bench: Bench, operations: list[Operation]) -> float:
     """The mean interval of a core that holds several operations, when `operations` come round and round.
 
@@ -57,8 +64,7 @@ def steady_interval(bench: Bench, operations: list[Operation]) -> float:
         traces = _streamed(bench, operations * rounds)
         middle = traces[len(traces) // 4 : -len(traces) // 4]
         gaps = [later.end - trace.end for trace, later in pairwise(middle)]
-        held = sum(middle[0].first_in <= trace.first_in <= middle[0].end for trace in traces)
-        if len(gaps) >= _SETTLING * held or len(traces) > _LONGEST_STREAM:
+        if len(gaps) >= _SETTLING * held_at_once(traces) or len(traces) > _LONGEST_STREAM:
             periods = (p for p in range(1, len(gaps) // 2 + 1) if gaps[p:] == gaps[:-p])
             return fmean(gaps[: next(periods, len(gaps))])
         rounds *= 4

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Iterator
+from math import isqrt
 from typing import ClassVar
 
 import gmpy2
@@ -14,20 +15,26 @@ from .job import Domain, Job, Values, times_power_of_two
 
 
 def _long_runs(n: int) -> list[tuple[int, int]]:
-    """All ones is the worst (m, x) of FELIX's GCD, 2^(n-1)+1 that of Kaliski's. A search finds the rest."""
-    plus_minus = slow_runs(n).reduced
-    return [
-        ((1 << n) - 1, 1),
-        *plus_minus[:1],
-        *slow_pairs(n),
-        *plus_minus[1:2],
-        ((1 << n - 1) + 1, 1 << n - 1),
-    ]
+    """The (m, x) on which each known kind of GCD takes the most steps. A search finds those of divsteps."""
+    top, half = (1 << n) - 1, 1 << n - 1
+    felix, kaliski, plus_minus = (top, 1), (half + 1, half), slow_runs(n).reduced
+    binary = [(top - k, 3 * half // 2) for k in (4, 0, 2)] + [(top, top - 3), (top, half)]
+    euclid = [(0, 1)]  # Fibonacci pairs; one of any three has an even m
+    while sum(euclid[-1]) <= top:
+        euclid.append((sum(euclid[-1]), euclid[-1][0]))
+    return [felix, *plus_minus[:1], *slow_pairs(n), *plus_minus[1:2], kaliski, *binary, *euclid[:-4:-1]]
 
 
 def _long_runs_of_any_size(n: int) -> list[tuple[int, int]]:
     """With one whose odd operand is the smaller."""
     return [*_long_runs(n), *slow_runs(n).unreduced[:1]]
+
+
+def _long_runs_under(m: int) -> list[tuple[int, int]]:
+    """What comes closest to those where m is given: it is fixed, or must be prime."""
+    half = 1 << m.bit_length() - 1
+    golden = (isqrt(5 * m * m) - m) // 2  # m / x has a long run of quotients of 1
+    return [(m, x % m) for x in (half, 3 * half // 2, 3 * half // 4, golden, m - golden)]
 
 
 class Inverse(Job):
@@ -47,7 +54,7 @@ class Inverse(Job):
         return times_power_of_two(plain, scale_bits, inputs["m"])
 
     def hard_cases(self, core: Domain, uniform: Values) -> Iterator[Values]:
-        return ({"m": m, "x": x} for m, x in _long_runs(core.n))
+        return ({"m": m, "x": x} for m, x in _long_runs(core.n) + _long_runs_under(uniform["m"]))
 
 
 class InverseAny(Inverse):
@@ -56,9 +63,8 @@ class InverseAny(Inverse):
     odd_modulus = False
 
     def hard_cases(self, core: Domain, uniform: Values) -> Iterator[Values]:
-        return (
-            case for m, x in _long_runs_of_any_size(core.n) for case in ({"m": m, "x": x}, {"m": x, "x": m})
-        )
+        pairs = _long_runs_of_any_size(core.n) + _long_runs_under(uniform["m"])
+        return ({"m": m, "x": x} for pair in pairs for m, x in (pair, pair[::-1]))
 
     def edge_cases(self, core: Domain, rng: random.Random) -> Iterator[Values]:
         totient = rng.getrandbits(core.n) & ~3
@@ -83,7 +89,7 @@ class ModDiv(Job):
 
     def hard_cases(self, core: Domain, uniform: Values) -> Iterator[Values]:
         """The largest y, and quotients at both ends, which decide the last correction."""
-        cases = [*_long_runs(core.n), (uniform["m"], uniform["x"])]
+        cases = [*_long_runs(core.n), *_long_runs_under(uniform["m"]), (uniform["m"], uniform["x"])]
         return ({"m": m, "x": x, "y": y} for m, x in cases for y in (m - 1, x, -x % m))
 
 

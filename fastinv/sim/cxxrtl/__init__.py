@@ -10,15 +10,14 @@ from fastinv.flows.measurement import StageFailure
 from fastinv.flows.process import last_error, run_tool, work_folder
 
 from ..driver import Fault, Script, Trace
-from .build import compiler, executable
+from .build import compiler, executable, is_array, yosys_script
 
-__all__ = ["compiler", "simulate"]
+__all__ = ["compiler", "executable", "is_array", "simulate", "yosys_script"]
 
 _HEADER, _OPERATION, _TRACE = struct.Struct("<3Q"), struct.Struct("<14Q"), struct.Struct("<8Q")
 
 
-def simulate(rtlil: str, script: Script, vcd: Path | None = None) -> list[Trace]:
-    program = executable(rtlil, has_count=script.has_count, waveform=vcd is not None)
+def simulate(program: Path, script: Script, vcd: Path | None = None) -> list[Trace]:
     size = 4 * ceil_div(script.word_bits, 32)
     with work_folder() as folder:
         (folder / "script.bin").write_bytes(_encode(script, size))

@@ -31,21 +31,31 @@ def compiler() -> str | None:
     return next(filter(None, map(shutil.which, names)), None)
 
 
-def executable(rtlil: str, *, has_count: bool, waveform: bool) -> Path:
-    key = digest(f"{_identity(compiler())} {waveform} {rtlil}")
+def yosys_script(*, waveform: bool) -> str:
+    """Yosys's commands from a flat netlist to C++. An undefined constant would be a convenient 0."""
+    tidy = "" if waveform else "opt -fast -purge -keepdc; splitnets -driver; opt_clean -purge;"
+    return f"setundef -random 1; {tidy} write_cxxrtl -g{4 * waveform}"
+
+
+def is_array(rtlil: str) -> bool:
+    """An array of multipliers needs few cycles but minutes of optimising: plain calls build 10x faster."""
+    return rtlil.count("cell $mul ") > 100
+
+
+def executable(rtlil: str, *, has_count: bool, waveform: bool, cxx: Callable[[], str] | None = None) -> Path:
+    """`cxx` gives what `yosys_script` writes, for a caller that has Yosys run anyway."""
+    commands = f"{yosys.FLATTEN}; {yosys_script(waveform=waveform)} out"
+    key = digest(f"{_identity(compiler())} {commands} {rtlil}")
 
     def build(folder: Path) -> None:
-        tidy = "" if waveform else "opt -fast -purge -keepdc; splitnets -driver; opt_clean -purge;"
-        source = yosys.convert(rtlil, f"{yosys.FLATTEN}; {tidy} write_cxxrtl -g{4 * waveform} out")
+        source = cxx() if cxx else yosys.convert(rtlil, commands)
         (folder / "design.cc").write_text(source, encoding="utf-8")
         (folder / "state.inc").write_text(_state(source), encoding="utf-8")
         one_eval = not waveform and _needs_one_pass(source)
         switches = {"HAS_COUNT": has_count, "ONE_EVAL": one_eval, "WAVEFORM": waveform}
         header, driver = _prebuilt()
         defines = [f"-D{name}={int(value)}" for name, value in switches.items()]
-        # An array of multipliers needs few cycles but minutes of optimising: plain calls build 10x faster.
-        array = source.count("mul_uu<") > 100
-        plain = ["-O0", "-fno-exceptions", "-D__always_inline__=__unused__"] if array else []
+        plain = ["-O0", "-fno-exceptions", "-D__always_inline__=__unused__"] * is_array(rtlil)
         _compile(folder, *defines, *plain, "-I.", "-include", header, _HERE / "adapter.cc", driver)
 
     return _cached(f"{key}.exe", build)

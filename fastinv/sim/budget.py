@@ -1,0 +1,40 @@
+"""How much `verify` tries. It is counted in cases, cycles and wires, so that no verdict depends on speed."""
+
+import re
+from dataclasses import dataclass
+
+from fastinv.core import ceil_div
+
+from . import cxxrtl
+from .simulation import Bench
+
+_MOST_CYCLES = 4_000_000
+_MOST_WORK = 1 << 32  # cycles times 32-bit words of wire; CXXRTL takes about a nanosecond for each
+_SPARE_WORK_PER_BIT = 1 << 22
+_UNOPTIMISED = 32  # how much slower an array of multipliers simulates
+
+
+@dataclass(frozen=True)
+class Budget:
+    random_cases: int
+    small_cases: int  # the most inputs that a width may have, to be tried exhaustively
+    cycles: int  # for the constructed cases; the checks of the protocol take fractions of it
+    spare_cycles: int  # for the random cases; the long stalls take a fraction of it
+
+    @property
+    def is_ample(self) -> bool:
+        return self.spare_cycles > 10_000
+
+    @classmethod
+    def of(cls, bench: Bench) -> "Budget":
+        n, compiled = bench.design.n, bench.simulator == "cxxrtl"
+        random_cases = min(64 * n, 2048, (1 << 27) // n**2)  # a model's time grows with n^2
+        small_cases = 1500 if compiled or bench.design.has_model else 100
+        if not compiled:
+            return cls(random_cases, small_cases, 30_000, 1_000)
+        words = sum(
+            ceil_div(int(bits or 1), 32) for bits in re.findall(r"\n *wire (?:width (\d+))?", bench.rtlil)
+        )
+        words *= _UNOPTIMISED if cxxrtl.is_array(bench.rtlil) else 1
+        cycles = min(_MOST_CYCLES, _MOST_WORK // words)
+        return cls(random_cases, small_cases, cycles, min(cycles // 2, n * _SPARE_WORK_PER_BIT // words))
