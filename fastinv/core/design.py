@@ -6,7 +6,7 @@ import shlex
 from abc import abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import islice
+from itertools import accumulate, islice, pairwise
 from statistics import fmean
 from typing import Any, ClassVar, Literal
 
@@ -138,6 +138,11 @@ class Design(BaseModel):
         """The `host_inputs` for the modulus m."""
         return {}
 
+    @property
+    def packed_inputs(self) -> bool:
+        """True if each value on `i` begins at the bit after the one before it, and not in a new word."""
+        return False
+
     def hard_cases(self) -> Iterable[Values]:
         """Inputs that stress this design in particular; `verify` adds them to the job's."""
         return ()
@@ -165,11 +170,26 @@ class Design(BaseModel):
         return "fixed" if self.built_in_modulus else "prime" if self.needs_prime else "any"
 
     @property
-    def input_words(self) -> dict[str, int]:
-        """Words that each value takes on the stream `i`, in order."""
+    def input_bits(self) -> dict[str, int]:
+        """The width of each value on the stream `i`, in order."""
         names = [name for name in self.job.operands if name != "m" or not self.built_in_modulus]
-        widths = dict.fromkeys(names, self.n) | self.host_inputs
-        return {name: ceil_div(bits, self.word_bits) for name, bits in widths.items()}
+        return dict.fromkeys(names, self.n) | self.host_inputs
+
+    @property
+    def input_words(self) -> dict[str, int]:
+        """Words that each value adds to the stream `i`. A packed one that fits in the word before adds 0."""
+        widths = self.input_bits
+        if not self.packed_inputs:
+            return {name: ceil_div(bits, self.word_bits) for name, bits in widths.items()}
+        ends = (ceil_div(end, self.word_bits) for end in accumulate(widths.values(), initial=0))
+        return {name: end - start for name, (start, end) in zip(widths, pairwise(ends), strict=True)}
+
+    @property
+    def input_offsets(self) -> dict[str, int]:
+        """The bit at which each value begins, in the words of an operation read as one number."""
+        padded = {name: words * self.word_bits for name, words in self.input_words.items()}
+        spans = self.input_bits if self.packed_inputs else padded
+        return dict(zip(spans, accumulate(spans.values(), initial=0), strict=False))
 
     @property
     def output_words(self) -> dict[str, int]:

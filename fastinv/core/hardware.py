@@ -9,7 +9,8 @@ from .limits import COUNT_BITS
 class Core(wiring.Component):
     """A component with the two streams of a design, in the `sync` domain.
 
-    `i` takes the design's `input_words`, least significant first. Bits above a value's width are zero.
+    `i` takes the design's `input_words`, least significant first, with each value at its `input_offsets`.
+    Bits that belong to no value are zero.
     `i.payload.count` exists for jobs with a public count, and is the same with every word of an operation.
     While `i.valid` is low the payload may be anything.
 

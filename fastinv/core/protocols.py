@@ -102,10 +102,9 @@ class StartDone(_Wrapper):
             Signal(name=name) for name in ("start", "run", "ready", "done", "ack", "error")
         )
 
-        inputs, offset = {"start": start, "run": run, "ack": ack}, len(words) - bits * words_in
-        for name, length in design.input_words.items():
-            inputs[name] = words[offset : offset + design.host_inputs.get(name, design.n)]
-            offset += bits * length
+        inputs, operands = {"start": start, "run": run, "ack": ack}, words[len(words) - bits * words_in :]
+        for name, offset in design.input_offsets.items():
+            inputs[name] = operands[offset : offset + design.input_bits[name]]
         if job.count:
             inputs[job.count] = count
         if design.built_in_modulus and design.port_names.get("m"):

@@ -9,10 +9,8 @@ from .jobs.job import Values
 def operand_words(design: Design, inputs: Values) -> list[int]:
     values = {**inputs, **design.host_values(inputs["m"])} if design.host_inputs else inputs
     bits = design.word_bits
-    mask = (1 << bits) - 1
-    return [
-        values[name] >> bits * i & mask for name, count in design.input_words.items() for i in range(count)
-    ]
+    whole, mask = sum(values[name] << at for name, at in design.input_offsets.items()), (1 << bits) - 1
+    return [whole >> bits * i & mask for i in range(sum(design.input_words.values()))]
 
 
 def result_values(design: Design, words: Sequence[int]) -> Values:

@@ -11,7 +11,7 @@ from fastinv.core.limits import COUNT_BITS
 from fastinv.flows.fingerprint import netlist_hash
 from fastinv.flows.tools import YOSYS
 from fastinv.sim.simulation import Bench
-from fastinv.sim.timing import measured_timing
+from fastinv.sim.timing import measured_interval, measured_timing
 from fastinv.sim.verification import Verdict
 
 from .buses import ports, registers
@@ -24,6 +24,7 @@ def describe(
     function = design.job.formula or design.job.name
     constant_time = bench.proof.holds
     target = f" --target {shlex.quote(netlist['target'])}" if netlist else ""
+    timing = measured_timing(bench, constant_time)
     return {
         "module": module,
         "bus": bus,
@@ -42,13 +43,16 @@ def describe(
         "fixed_modulus": hex(design.built_in_modulus) if design.built_in_modulus else None,
         "host_inputs": list(design.host_inputs),
         "constant_time": constant_time,
-        **asdict(measured_timing(bench, constant_time)),
+        **asdict(timing),
+        "interval": measured_interval(bench, timing, constant_time),
         "word_bits": design.word_bits,
         "word_order": "least significant first",
         "count": design.job.count,
+        "packed_inputs": design.packed_inputs,
         "inputs": [
-            {"name": name, "bits": design.host_inputs.get(name, design.n), "words": words, "signed": False}
+            {"name": name, "bits": bits, "words": words, "offset": offset, "signed": False}
             for name, words in design.input_words.items()
+            for bits, offset in [(design.input_bits[name], design.input_offsets[name])]
         ],
         "outputs": [
             {"name": name, "bits": design.n + 3 * signed, "words": words, "signed": signed}

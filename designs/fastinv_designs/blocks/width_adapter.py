@@ -91,7 +91,7 @@ class Burst(wiring.Component):
 
 def operand_widths(design: Design) -> list[int]:
     """Bits of each value on the design's input stream."""
-    return [design.host_inputs.get(name, design.n) for name in design.input_words]
+    return list(design.input_bits.values())
 
 
 def adapter_cycles(design: Design, word_bits: int) -> int:

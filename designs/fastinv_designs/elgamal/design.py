@@ -167,6 +167,8 @@ class ElGamal(ProcessorDesign):
             return f"inverter={inverter.name} is not sound with these parameters"
         if inverter.scale_bits:
             return f"inverter={inverter.name} scales its result by 2^{inverter.scale_bits}; it must be plain"
+        if inverter.packed_inputs:
+            return f"inverter={inverter.name} takes packed inputs; each value must begin a word"
         if inverter.built_in_modulus not in (None, self.built_in_modulus):
             return f"inverter={inverter.name} is built for a modulus other than 2^n - 1"
         return super().ruled_out()

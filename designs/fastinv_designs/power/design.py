@@ -101,6 +101,8 @@ class OnMultiplier(Design):
             return f"{named} does the job {unit.job.name}, not {job.name}"
         if not unit.sound or unit.variable_time or not unit.has_model:
             return f"{named} must be sound, take constant time and have a model"
+        if unit.packed_inputs:
+            return f"{named} takes packed inputs; each value must begin a word"
         if unit.built_in_modulus not in (None, self.fixed_modulus):
             return f"{named} is built for one modulus, so fixed_modulus must be that one"
         cycles = unit.timing().cycles
