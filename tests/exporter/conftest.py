@@ -8,12 +8,14 @@ import fastinv
 from fastinv.flows import simulators
 
 HERE = Path(__file__).parent
-# Between them: words of odd widths and above 32 bits, signed outputs, a count, host inputs, a fixed modulus.
+# Between them: words of odd widths and above 32 bits, signed outputs, a count, host inputs, a fixed modulus,
+# and packed inputs with many operations in flight.
 POINTS = {
     "p256": ("low_latency", {"n": 256, "q": 32, "unroll": 1}),
     "signed": ("felix", {"n": 30, "q": 7}),
     "counted": ("san_square", {"n": 12, "d": 6}),
     "wide": (f"{HERE / 'user' / 'adapter.py'}:Doubler", {"n": 70, "fixed_modulus": 2**70 - 35}),
+    "packed": ("pipelined", {"n": 13, "passes": 1}),
 }
 
 

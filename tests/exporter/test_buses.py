@@ -4,9 +4,12 @@ import sys
 from importlib.metadata import entry_points
 
 import pytest
+from amaranth import Signal
 
 import fastinv
 from fastinv.flows import yosys
+from fastinv.flows.netlist import elaborate
+from fastinv_designs.pipelined.core import PipelinedCore
 
 EXPORTS = [("p256", "axis"), ("counted", "axis"), ("signed", "stream")]
 EXPORTS += [("signed", "axil"), ("counted", "axil"), ("wide", "axil")]
@@ -16,6 +19,12 @@ def run_bench(tool, folder, tmp_path, simulator="icarus"):
     (tmp_path / "fastinv.py").write_text("raise ImportError('the bench must not need fastinv')")
     bench = folder / f"test_{folder.name}.py"
     return tool(simulator, sys.executable, "-B", bench, simulator, cwd=tmp_path, PYTHONPATH=str(tmp_path))
+
+
+def _every_other(m):
+    toggle = Signal()
+    m.d.sync += toggle.eq(~toggle)
+    return toggle
 
 
 @pytest.mark.parametrize(("bus", "tests"), [("axil", 2), ("axis", 1)])
@@ -42,7 +51,7 @@ def test_yosys_takes_them_all_at_once(exported):
     assert "11 modules" in yosys.convert("", script, files)
 
 
-@pytest.mark.parametrize(("name", "bus"), [*EXPORTS[1:3], EXPORTS[-1]])
+@pytest.mark.parametrize(("name", "bus"), [*EXPORTS[1:3], EXPORTS[-1], ("packed", "stream")])
 def test_the_exported_bench_passes(exported, tool, tmp_path, name, bus):
     status, output = run_bench(tool, exported(name, bus)[1], tmp_path)
     assert (status, "TESTS=2 PASS=2" in output) == (0, True), output[-3000:]
@@ -63,6 +72,20 @@ def test_the_exported_bench_fails_on_a_wrong_vector(exported, tool, tmp_path, na
     folder = shutil.copytree(exported(name, bus)[1], tmp_path / f"{name}_{bus}")
     first, second, *_ = json.loads((folder / "vectors.json").read_text())["cases"]
     (folder / "vectors.json").write_text(json.dumps({"cases": [first | change, second]}))
+    status, output = run_bench(tool, folder, tmp_path)
+    assert (status, message in output) == (1, True), output[-3000:]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("room", "message"), [(lambda m: 1, "product is"), (_every_other, "interval allows")]
+)
+def test_the_exported_bench_keeps_a_pipeline_full(exported, tool, tmp_path, monkeypatch, room, message):
+    """A core whose queue can overflow, and one of half the pace: each is right on one operation alone."""
+    design, folder = exported("packed", "stream")
+    folder, queue = shutil.copytree(folder, tmp_path / folder.name), PipelinedCore._queue
+    monkeypatch.setattr(PipelinedCore, "_queue", lambda self, m, *rest: queue(self, m, *rest) & 0 | room(m))
+    (folder / "packed_stream.v").write_text(yosys.to_verilog(elaborate(design), "packed_stream"))
     status, output = run_bench(tool, folder, tmp_path)
     assert (status, message in output) == (1, True), output[-3000:]
 

@@ -1,4 +1,4 @@
-"""The C drivers of four cores, linked together, against one Verilator build that holds all four."""
+"""The C drivers of five cores, linked together, against one Verilator build that holds them all."""
 
 import ctypes
 import json
@@ -9,7 +9,7 @@ import fastinv
 from fastinv.core.cases import default_cases
 from fastinv.core.numbers import NAMED_MODULI
 
-CORES = ("p256", "signed", "counted", "wide")
+CORES = ("p256", "signed", "counted", "wide", "packed")
 OK, NO_RESULT, BAD_OPERAND, TIMEOUT, WRONG_CORE = range(5)
 REPLIES = {"wready": 1, "bvalid": 1, "bresp": 2, "arready": 1, "rvalid": 1, "rresp": 2, "rdata": 32}
 GUARD = 0x5A5A5A5A
@@ -27,9 +27,9 @@ class Bus(ctypes.Structure):
 def chip_verilog():
     outputs = ", ".join(f"output [{bits - 1}:0] {name}" for name, bits in REPLIES.items())
     lines = [
-        "module chip(input aclk, aresetn, wvalid, arvalid, input [1:0] which, input [4:0] address,",
+        "module chip(input aclk, aresetn, wvalid, arvalid, input [2:0] which, input [4:0] address,",
         f"input [31:0] wdata, {outputs});",
-        *(f"wire [{bits - 1}:0] {k}s [0:3]; assign {k} = {k}s[which];" for k, bits in REPLIES.items()),
+        *(f"wire [{bits - 1}:0] {k}s [0:7]; assign {k} = {k}s[which];" for k, bits in REPLIES.items()),
     ]
     for index, core in enumerate(CORES):
         pins = dict.fromkeys(("awvalid", "wvalid"), f"wvalid && which == {index}")

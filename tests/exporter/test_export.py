@@ -28,6 +28,12 @@ def test_manifest_and_data_sheet_state_the_contract(exported):
     assert not any(b"UNSOUND" in content for content in contents(folder).values())
 
 
+def test_the_data_sheet_places_packed_inputs(exported):
+    sheet = (exported("packed", "axil")[1] / "datasheet.md").read_text()
+    assert "| in | `b` | 13 | packed, from bit 26 | unsigned |" in sheet
+    assert "| Cycles from one operation to the next, back to back | 1 |" in sheet
+
+
 def test_cycles_of_a_design_with_no_model_are_measured(exported):
     manifest = json.loads((exported("wide", "axil")[1] / "manifest.json").read_text())
     assert (manifest["cycles"], manifest["fixed_modulus"]) == (2 + 70 + 1, hex(2**70 - 35))
