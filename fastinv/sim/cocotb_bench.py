@@ -12,7 +12,7 @@ from cocotb.handle import ArrayObject
 from cocotb.triggers import Timer
 from cocotb_tools.runner import get_runner
 
-from fastinv.sim.driver import Driver, Word
+from fastinv.sim.driver import Driver, Fault, Word
 from fastinv.sim.state import State, Storage
 
 # Verilator's defaults are too small for full-width operands and products.
@@ -34,13 +34,25 @@ async def drive(dut: Any) -> None:
             if name != "i_count" or driver.script.has_count:
                 getattr(dut, name).value = int(value)
         await half_period
-        valid = not stimulus.rst and int(dut.o_valid.value)
-        word = Word(int(dut.o_data.value), int(dut.o_last.value), int(dut.o_error.value)) if valid else None
-        driver.sample(not stimulus.rst and bool(int(dut.i_ready.value)), word)
+        try:
+            i_ready, word = (False, None) if stimulus.rst else _outputs(dut, stimulus.i_valid)
+        except ValueError:
+            driver.fail(Fault.UNDEFINED)
+        else:
+            driver.sample(i_ready, word)
         dut.clk.value = 1
         await half_period
         state.keep_constants()
     Path("traces.pickle").write_bytes(pickle.dumps(driver.traces))
+
+
+def _outputs(dut: Any, offering: int) -> tuple[bool, Word | None]:
+    """Raises ValueError for an X that matters. Data may be X beside `error`, so there it becomes ones."""
+    i_ready = bool(offering and int(dut.i_ready.value))
+    if not int(dut.o_valid.value):
+        return i_ready, None
+    last = int(dut.o_last.value)
+    return i_ready, Word(int(dut.o_data.value.resolve("ones")), last, last and int(dut.o_error.value))
 
 
 def _state(dut: Any) -> State:

@@ -38,7 +38,7 @@ class Operation(NamedTuple):
     pause_in: int = 0  # cycles to wait before the operand word `pause_word`
     pause_out: int = 0  # cycles to leave the result word `pause_word` waiting
     pause_word: int = 0
-    reset_after: int = 0  # if not 0, pulse reset after being due this long, and expect no result
+    reset_at: int = 0  # if not 0, pulse reset in this cycle of being due, and expect no result
     power_up: Noise = Noise.NONE  # begin with this in the state, and a cycle of reset
     probe: bool = False  # the script's last, which only shows when the core takes a word again
     traced: bool = True  # include in the waveform, if there is one
@@ -60,6 +60,7 @@ class Fault(IntEnum):
     EARLY = 2
     UNSTABLE = 3
     LAST = 4
+    UNDEFINED = 5  # only where the simulator has X
 
     @property
     def text(self) -> str:
@@ -69,6 +70,7 @@ class Fault(IntEnum):
             "o.valid is high before any operand word was taken",
             "o.valid or o.payload changed before o.ready took the word",
             "o.payload.last does not mark exactly the final word",
+            "a handshake, o.payload.last or o.payload.error is X or Z",
         )[self]
 
 
@@ -150,7 +152,7 @@ class Driver:
         ready = (
             self._dice >> 56 >= due.stall_out and not pausing and (self._held is not None or not due.waits)
         )
-        reset = self._starting or 0 < due.reset_after == self._age
+        reset = self._starting or due.reset_at == self._age + 1
         self._stimulus = Stimulus(reset, self._offering, data, count, ready)
         return self._stimulus
 
@@ -172,9 +174,12 @@ class Driver:
         self._age += 1
         if due.probe and trace.first_in:
             self._retire()
-        else:
-            trace.fault = self._receive(trace, word and word._replace(error=word.error & word.last))
-            self._failed = bool(trace.fault)
+        elif fault := self._receive(trace, word and word._replace(error=word.error & word.last)):
+            self.fail(fault)
+
+    def fail(self, fault: Fault) -> None:
+        trace = self._traces[self._oldest]
+        trace.fault, trace.end, self._failed = fault, self._cycle, True
 
     def _begins_to_offer(self) -> bool:
         if self._sending == len(self.operations):

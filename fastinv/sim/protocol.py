@@ -42,7 +42,7 @@ def within(budget: int, steps: Iterable[Step]) -> list[Step]:
 def _groups_within(budget: int, groups: Iterable[list[Step]]) -> list[Step]:
     script: list[Step] = []
     for group in groups:
-        budget -= sum(min(step.cycles, step.operation.reset_after or step.cycles) for step in group)
+        budget -= sum(min(step.cycles, step.operation.reset_at or step.cycles) for step in group)
         if script and budget < 0:
             break
         script += group
@@ -86,7 +86,7 @@ class Protocol:
     def _all_at_once(self) -> list[Step]:
         """For a core so slow that one more operation must do."""
         moment = self._rng.randint(1, self._budget.cycles // 4)
-        victim = self._any().under(POWER_UP, power_up=Noise.RANDOM, reset_after=moment)
+        victim = self._any().under(POWER_UP, power_up=Noise.RANDOM, reset_at=moment)
         condition = f"{RESET}, {STALLS}, {WAITING}"
         return [victim, self._any().under(condition, stall_in=64, waits=True, pause_out=_SHORTEST_STALL)]
 
@@ -119,7 +119,7 @@ class Protocol:
             if self._held > 1 and (index % 3 == 0 or victim.operation.pause_out):
                 yield [victim, *self._crowd(RESET)]
             else:
-                twice = [self._any().under(RESET, reset_after=rng.randint(1, 3))] * (index % 8 == 7)
+                twice = [self._any().under(RESET, reset_at=rng.randint(1, 3))] * (index % 8 == 7)
                 after = {"eager": rng.random() < 0.5, "pause_in": rng.choice((0, 0, rng.randint(1, 8)))}
                 yield [victim, *twice, self._any().under(RESET, **after)]
 
@@ -130,28 +130,24 @@ class Protocol:
         for turn in range(_STALLED_RESETS if self._budget.is_ample else 2):
             step, wait = self._any(), rng.randint(2, 9)
             word = rng.randrange(self._result_words) if turn else 0
-            yield step.under(
-                RESET, pause_out=step.cycles + 16, pause_word=word, reset_after=step.cycles + wait
-            )
-            yield step.under(RESET, reset_after=rng.randint(1, step.cycles))
+            yield step.under(RESET, pause_out=step.cycles + 16, pause_word=word, reset_at=step.cycles + wait)
+            yield step.under(RESET, reset_at=rng.randint(1, step.cycles))
             word = rng.randrange(self._operand_words)
-            yield step.under(RESET, pause_in=step.cycles + 16, pause_word=word, reset_after=word + wait + 8)
+            yield step.under(RESET, pause_in=step.cycles + 16, pause_word=word, reset_at=word + wait + 8)
             if not short:
-                yield step.under(RESET, reset_after=rng.randint(1, self._operand_words + 8))
-                yield step.under(
-                    RESET, reset_after=max(1, step.cycles - rng.randint(1, self._result_words + 8))
-                )
+                yield step.under(RESET, reset_at=rng.randint(1, self._operand_words + 8) if turn else 1)
+                yield step.under(RESET, reset_at=max(1, step.cycles - rng.randint(1, self._result_words + 8)))
         victim = max(short, key=lambda step: step.cycles) if short else self._any()
         moments = range(1, victim.cycles + 1)
         for moment in moments if short else rng.sample(moments, min(_SAMPLED_RESETS, len(moments))):
-            yield victim.under(RESET, reset_after=moment)
+            yield victim.under(RESET, reset_at=moment)
 
     def _large_counts(self) -> Iterator[list[Step]]:
         """They would take too long, but a core that loses a bit of its count shows it by being done."""
         step = self._steps[0]
         for bit in range(8, COUNT_BITS) if self._design.job.count else ():
             large = step.operation.count + (1 << bit)
-            yield [step.under(LARGE_COUNT, count=large, reset_after=step.cycles + 8)]
+            yield [step.under(LARGE_COUNT, count=large, reset_at=step.cycles + 8)]
 
     def _power_ups(self) -> Iterator[Step]:
         noises = chain((Noise.RANDOM, Noise.ONES, Noise.ZEROS), cycle([Noise.RANDOM]))
@@ -163,9 +159,9 @@ class Protocol:
 def summary(script: list[Step]) -> str:
     operations = [step.operation for step in script]
     stalled = sum(bool(op.stall_in or op.stall_out or op.waits) for op in operations)
-    longest = max(op.pause_out for op in operations if not op.reset_after)
+    longest = max(op.pause_out for op in operations if not op.reset_at)
     resets, power_ups = (
-        sum(bool(getattr(op, kind)) for op in operations) for kind in ("reset_after", "power_up")
+        sum(bool(getattr(op, kind)) for op in operations) for kind in ("reset_at", "power_up")
     )
     return (
         f"{stalled:,} operations under stalls, a stall of {longest:,} cycles, {resets:,} resets "

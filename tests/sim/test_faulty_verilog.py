@@ -1,5 +1,7 @@
 """Faults of structure and of protocol in a Verilog core without a model."""
 
+import shlex
+
 import pytest
 
 import fastinv
@@ -45,9 +47,11 @@ def test_undriven_bits_that_reach_no_output_do_no_harm(cores):
 
 
 @slow
-@pytest.mark.parametrize("sim", ["icarus", "verilator"])
-def test_the_cocotb_bench_starts_from_noise_too(cores, sim):
-    simulators.install(sim)
-    cases = [{"m": 13, "x": 5, "t": 1}]
-    verdict = fastinv.verify(f"{cores}/squarer.py:Squarer", n=4, flaw="initial_value", sim=sim, cases=cases)
-    assert verdict.failures[0].message.startswith("after power-up")
+def test_an_x_in_icarus_is_a_failure_and_replays_there_with_a_waveform(cores, cli, tmp_path, monkeypatch):
+    simulators.install("icarus")
+    monkeypatch.chdir(tmp_path)
+    cases = [{"m": 13, "x": 5, "t": 0}]
+    [failure] = fastinv.verify(f"{cores}/squarer.py:Squarer", n=4, sim="icarus", cases=cases).failures
+    assert "is X or Z" in failure.message  # Verilog's adder spreads the undriven upper bits to all
+    assert " --sim icarus " in failure.replay and cli(*shlex.split(failure.replay)[1:])[0] == 1
+    assert "o_valid $end" in (tmp_path / "mismatch.vcd").read_text()

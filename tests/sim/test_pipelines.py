@@ -6,6 +6,7 @@ import pytest
 
 import fastinv
 from fastinv.core.cases import default_cases
+from fastinv.flows import simulators
 from fastinv.sim.driver import Noise
 from fastinv.sim.simulation import Bench
 from fastinv.sim.timing import held_at_once, measured_interval
@@ -48,6 +49,16 @@ def test_a_sound_pipeline_passes(pipeline, params, sim):
     assert verdict.ok, verdict
 
 
+@slow
+@pytest.mark.parametrize("sim", ["icarus", "verilator"])
+def test_the_cocotb_bench_starts_from_noise_too(pipeline, tmp_path, sim):
+    simulators.install(sim)
+    assert fastinv.verify(pipeline(), sim=sim, cases=CASES).ok
+    verdict = fastinv.verify(pipeline(flaw="unwritten_word"), sim=sim, cases=CASES, vcd=tmp_path / "w.vcd")
+    assert verdict.failures[0].message.startswith("after power-up")
+    assert "o_valid $end" in (tmp_path / "w.vcd").read_text()
+
+
 def test_an_interval_that_is_not_declared_is_measured(pipeline, altered):
     overlapping, serial = pipeline(flaw="undeclared"), fastinv.design(altered(), n=4)
     for design, interval in ((overlapping, 3), (serial, 10)):
@@ -68,7 +79,7 @@ def test_both_drivers_keep_a_pipeline_full_and_do_the_same_in_every_cycle(pipeli
     benches = [Bench(design, sim) for sim in ("cxxrtl", "amaranth")]
     plain = [benches[0].operation(case, design.model(case)) for case in default_cases(design)]
     choices = {"stall_in": 100, "stall_out": 200, "waits": True, "pause_in": 9, "pause_out": 20}
-    choices |= {"pause_word": 1, "reset_after": 4}
+    choices |= {"pause_word": 1, "reset_at": 4}
     mixed = [
         op._replace(eager=rng.random() < 0.9, **{k: v for k, v in choices.items() if rng.random() < 0.2})
         for op in plain

@@ -34,7 +34,7 @@ def compiler() -> str | None:
 def yosys_script(*, waveform: bool) -> str:
     """Yosys's commands from a flat netlist to C++. An undefined constant would be a convenient 0."""
     tidy = "" if waveform else "opt -fast -purge -keepdc; splitnets -driver; opt_clean -purge;"
-    return f"setundef -random 1; {tidy} write_cxxrtl -g{4 * waveform}"
+    return f"memory_collect; setundef -random 1; {tidy} write_cxxrtl -g{4 * waveform}"
 
 
 def is_array(rtlil: str) -> bool:
@@ -49,16 +49,23 @@ def executable(rtlil: str, *, has_count: bool, waveform: bool, cxx: Callable[[],
 
     def build(folder: Path) -> None:
         source = cxx() if cxx else yosys.convert(rtlil, commands)
-        (folder / "design.cc").write_text(source, encoding="utf-8")
-        (folder / "state.inc").write_text(_state(source), encoding="utf-8")
-        one_eval = not waveform and _needs_one_pass(source)
-        switches = {"HAS_COUNT": has_count, "ONE_EVAL": one_eval, "WAVEFORM": waveform}
-        header, driver = _prebuilt()
-        defines = [f"-D{name}={int(value)}" for name, value in switches.items()]
         plain = ["-O0", "-fno-exceptions", "-D__always_inline__=__unused__"] * is_array(rtlil)
-        _compile(folder, *defines, *plain, "-I.", "-include", header, _HERE / "adapter.cc", driver)
+        compile_simulator(folder, source, *plain, has_count=has_count, waveform=waveform)
 
     return _cached(f"{key}.exe", build)
+
+
+def compile_simulator(
+    folder: Path, source: str, *extra: str | Path, has_count: bool, waveform: bool = False
+) -> None:
+    """From Yosys's C++ to the program `folder / "out"`. `extra` goes to the compiler."""
+    (folder / "design.cc").write_text(source, encoding="utf-8")
+    (folder / "state.inc").write_text(_state(source), encoding="utf-8")
+    one_eval = not waveform and _needs_one_pass(source)
+    switches = {"HAS_COUNT": has_count, "ONE_EVAL": one_eval, "WAVEFORM": waveform}
+    header, driver = _prebuilt()
+    defines = [f"-D{name}={int(value)}" for name, value in switches.items()]
+    _compile(folder, *defines, *extra, "-I.", f"-I{_HERE}", "-include", header, _HERE / "adapter.cc", driver)
 
 
 def _state(source: str) -> str:

@@ -12,7 +12,7 @@ enum Noise : uint64_t { ONES = 1, ZEROS, RANDOM };
 struct Operation {
     struct {
         uint64_t words, count, limit, eager, stall_in, stall_out, waits, pause_in, pause_out, pause_word;
-        uint64_t reset_after, power_up, probe, traced;
+        uint64_t reset_at, power_up, probe, traced;
     } is;
     struct { uint64_t first_in, last_in, first_out, last_out, end, error, fault, words; } trace;
     Chunks operands, results;
@@ -95,7 +95,7 @@ static size_t simulate(std::vector<Operation> &operations, size_t word_bits, siz
         const bool pausing = trace.words == due.is.pause_word && paused_out < due.is.pause_out;
         paused_out += pausing && holding;
         ports.o_ready = dice >> 56 >= due.is.stall_out && !pausing && (holding || !due.is.waits);
-        ports.rst = due.is.reset_after && due.is.reset_after == age;
+        ports.rst = due.is.reset_at == age + 1;
 
         cycle(ports, due.is.traced);
 
