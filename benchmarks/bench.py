@@ -1,6 +1,7 @@
 """The runner's speed targets, measured with real tools. Run it on an otherwise idle machine."""
 
 import gzip
+import os
 import random
 import shutil
 import sqlite3
@@ -13,6 +14,8 @@ from contextlib import closing
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
+
+from mutation import tally
 
 import fastinv
 from fastinv.flows.tools import YOSYS, Tool
@@ -140,7 +143,26 @@ def search(folder: Path) -> Iterator[Figure]:
     yield Figure("share of the full front's hypervolume that it keeps", kept, 0.95, is_floor=True)
 
 
-BENCHMARKS = {each.__name__: each for each in (planning, cached, simulation, overhead, search)}
+def mutation(folder: Path) -> Iterator[Figure]:
+    counts = tally()
+    changed = counts["caught"] + counts["missed"]
+    what = f"share that verify catches of {changed} mutants that change behaviour, among {counts.total()}"
+    yield Figure(what, counts["caught"] / changed, 0.99, is_floor=True)
+
+
+def verification(folder: Path) -> Iterator[Figure]:
+    """CPU time, of the whole command."""
+    for name in (each["name"] for each in fastinv.designs()):
+        command = [sys.executable, "-m", "fastinv", "verify", name, "n=256"]
+        for _ in range(2):  # the first builds the simulator
+            start = sum(os.times()[:4])
+            subprocess.run(command, check=True, capture_output=True)
+        yield Figure(f"CPU seconds to verify {name} n=256", sum(os.times()[:4]) - start, 15)
+
+
+BENCHMARKS = {
+    each.__name__: each for each in (planning, cached, simulation, overhead, search, verification, mutation)
+}
 
 
 def main(names: list[str]) -> int:
