@@ -5,16 +5,28 @@ import sys
 import traceback
 from collections.abc import Callable
 from functools import cache
+from importlib import invalidate_caches
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 from types import ModuleType
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from .errors import FastinvError, InputError, unknown
 from .hashing import digest
 from .jobs.job import Job
+from .reads import Reads, changed, recorded
 
 T = TypeVar("T")
+
+
+class _Executed(NamedTuple):
+    source: bytes  # empty if it failed
+    module: ModuleType
+    reads: Reads
+    imported: dict[str, ModuleType]
+
+
+_executed: dict[Path, _Executed] = {}
 
 
 @cache
@@ -68,7 +80,7 @@ def _from_file(reference: str, base: type) -> Any:
     file, _, class_name = reference.rpartition(":")
     path = Path(file).expanduser().resolve()
     try:
-        module = _execute(path, path.read_bytes())
+        module = _execute(path)
     except OSError as error:
         raise InputError(f"{file}: {error.strerror}") from None
     classes: dict[str, Any] = {
@@ -85,19 +97,46 @@ def _from_file(reference: str, base: type) -> Any:
     return cls
 
 
-@cache
-def _execute(path: Path, source: bytes) -> ModuleType:
-    """Run a user's file once per content, so that an edit shows in a notebook that is already open."""
+def _execute(path: Path) -> ModuleType:
+    """Run a user's file, again once anything that it read has changed: a notebook stays open over edits."""
+    source = path.read_bytes()
+    earlier = _executed.get(path)
+    if earlier and earlier.source == source and not changed(earlier.reads):
+        sys.modules.update(earlier.imported)
+        return earlier.module
+    for name in {name for each in _executed.values() for name in each.imported}:
+        sys.modules.pop(name, None)  # two folders may each have a `helper.py`
     module = ModuleType(f"fastinv_user_{digest(bytes(path) + source)[:16]}")
     module.__file__ = str(path)
     sys.modules[module.__name__] = module
     sys.path.insert(0, str(path.parent))  # so that it can import its neighbours
+    invalidate_caches()
     try:
-        exec(compile(source, path, "exec"), vars(module))
+        with recorded() as seen:
+            exec(compile(source, path, "exec"), vars(module))
     except Exception as error:
         lines = [f.lineno for f in traceback.extract_tb(error.__traceback__) if f.filename == str(path)]
         line = lines[-1] if lines else getattr(error, "lineno", 1)
         raise InputError(f"{path}, line {line}: {type(error).__name__}: {error}") from error
     finally:
         sys.path.remove(str(path.parent))
+        loose = {name: sys.modules[name] for name in seen.modules if name in sys.modules and _is_loose(name)}
+        _executed[path] = _Executed(b"", module, seen.reads, loose)
+    _executed[path] = _executed[path]._replace(source=source)
+    for name, each in loose.items():  # a class must find its own module, once the name is another's
+        sys.modules[alias := f"{module.__name__}.{name}"] = each
+        for cls in [v for v in vars(each).values() if isinstance(v, type) and v.__module__ == name]:
+            cls.__module__ = alias
     return module
+
+
+def packages() -> set[str]:
+    """Those that register a design or a job, apart from fastinv."""
+    entries = (*registered("design").values(), *registered("job").values())
+    return {entry.module.partition(".")[0] for entry in entries} - {"fastinv"}
+
+
+def _is_loose(name: str) -> bool:
+    """Whether a module is the user's own, and so may be imported anew."""
+    installed = "site-packages" in str(getattr(sys.modules[name], "__file__", ""))
+    return not installed and name.partition(".")[0] not in packages()

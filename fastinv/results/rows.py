@@ -1,7 +1,7 @@
 """Result rows: their derived columns, their order, and which of them are current."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import Any
 
@@ -47,12 +47,18 @@ def in_order(rows: Iterable[Row]) -> list[Row]:
     return sorted(rows, key=place)
 
 
+def stamp(source: str, files: Mapping[str, str | None]) -> str:
+    """What the store keeps beside a row: the hash of its design's source, and of other files that it read."""
+    return f"{source} {json.dumps(files, sort_keys=True)}" if files else source
+
+
 def current_rows(stored: list[tuple[str, Row]], *, history: bool) -> list[Row]:
-    """From (source hash, row) pairs, oldest first: those of each design's latest source, one per identity."""
-    latest = {_lineage(row): source for source, row in stored if source}
+    """From (stamp, row) pairs, oldest first: those from the latest of each file, one per identity."""
+    rests_on = [_versions(source, row) for source, row in stored]
+    latest = {place: version for versions in rests_on for place, version in versions.items()}
     best: dict[str, Row] = {}
-    for source, row in stored:
-        if not source or source == latest[_lineage(row)]:  # a skipped point has no source
+    for versions, (_, row) in zip(rests_on, stored, strict=True):
+        if versions.items() <= latest.items():
             held = best.get(key := identity(row))
             best[key] = held if held and _outranks(held, row) else row
     # A row that was never meant to be routed has no seed, and gives way to the point's routed rows.
@@ -60,6 +66,12 @@ def current_rows(stored: list[tuple[str, Row]], *, history: bool) -> list[Row]:
     current = {id(row) for row in best.values() if row["seed"] is not None or _point(row) not in routed}
     rows = (dict.fromkeys(COLUMNS) | row | {"current": id(row) in current} for _, row in stored)
     return in_order(row for row in rows if history or row["current"])
+
+
+def _versions(stamped: str, row: Row) -> dict[tuple[str, ...], str | None]:
+    source, _, files = stamped.partition(" ")
+    versions = {"": source} | json.loads(files or "{}") if source else {}  # a skipped point has no source
+    return {(*_lineage(row), file): version for file, version in versions.items()}
 
 
 def _lineage(row: Row) -> tuple[str, ...]:

@@ -26,7 +26,7 @@ FILE_NAME = "results.sqlite"
 _APPLICATION_ID = 0x66696E76  # "finv"
 _SCHEMA = (
     "CREATE TABLE stages (key TEXT PRIMARY KEY, record TEXT NOT NULL, checksum TEXT NOT NULL)",
-    # `source` is the hash of the design's source; `turn` rises each time a sweep produces the row.
+    # `source` is the row's `stamp`; `turn` rises each time a sweep produces the row.
     "CREATE TABLE rows (hash TEXT PRIMARY KEY, source TEXT NOT NULL, "
     "turn INTEGER NOT NULL, row TEXT NOT NULL)",
     "CREATE INDEX rows_by_turn ON rows (turn)",

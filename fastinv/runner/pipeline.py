@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Generator
+from copy import copy
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -9,9 +10,9 @@ import amaranth
 
 from fastinv.core import Design
 from fastinv.core.hashing import digest
-from fastinv.core.plugins import is_file_reference
+from fastinv.core.reads import Reads, changed
 from fastinv.flows.tools import YOSYS, Tool
-from fastinv.results.rows import Row, complete
+from fastinv.results.rows import Row, complete, stamp
 from fastinv.results.stages import STAGES
 from fastinv.results.store import Record
 from fastinv.targets import options
@@ -34,6 +35,7 @@ class Task:
     netlist: str | None = None  # the stored file that the function takes first
     producer: str | None = None  # the key of the stage that made that file
     label: str = field(default="", compare=False)
+    stale: Record | None = None  # a stored outcome that will not do
 
 
 Pipeline = Generator[Task, Record, Row]
@@ -51,16 +53,21 @@ class Flow:
     native: bool = False
     examine: Callable[..., Row] = verifier.examine  # from a `Bench` to the columns of the first stage
     sources: Sources = field(default_factory=Sources)
+    _reads: dict[str, Reads] = field(default_factory=dict)  # of each point that has been verified
 
     def source(self, request: Request) -> str:
-        return self.sources.hash(classes(request.design)) if request.design else ""
+        """What a row rests on: the hash of its design's source, and the other files that it read."""
+        if request.design is None:
+            return ""
+        reads = self._reads.get(str(request.design), {})
+        files = {read: seen for read, seen in reads.items() if read.startswith("file:")}
+        return stamp(self.sources.hash(classes(request.design)), files)
 
     def pipeline(self, request: Request) -> Pipeline:
         """Yields each task that the row needs, is sent its record, and returns the row."""
         if request.design is None:
             return complete(request.columns)
-        task = replace(self.verify_task(request.design), label=str(request.design))
-        record = yield task
+        task, record = yield from self._verified(request.design)
         row = merged(request.columns | {"tools": {"amaranth": amaranth.__version__}}, task, record)
         for stage in request.target.way_to(request.stage) if request.stage != "verify" else ():
             if record.status != "ok":
@@ -70,23 +77,39 @@ class Flow:
             row["tools"] = row["tools"] | {tool.name: tool.version for tool in task.tools}
         return complete(row)
 
+    def _verified(self, design: Design) -> Generator[Task, Record, tuple[Task, Record]]:
+        """A run that read something else than is here now is made again, with that sent along."""
+        owners, stale, sent = classes(design), None, set[str]()
+        source = {
+            f"{kind}:{file}"
+            for cls in owners
+            for file in self.sources.files(cls)
+            for kind in ("file", "path")
+        }
+        while True:
+            record = yield (task := replace(self.verify_task(design), label=str(design), stale=stale))
+            reads = {
+                read: seen for read, seen in record.values.get("reads", {}).items() if read not in source
+            }
+            self._reads[task.label] = reads
+            if not (differing := set(changed(reads, self.sources.state))) - sent:
+                break
+            for read in differing - sent:
+                self.sources.parcel(owners).add(read)
+            stale, sent = record, sent | differing
+        if unseen := sorted(
+            read for read in differing if read.startswith("file:") and self.sources.state(read)
+        ):
+            reason = f"verification did not see {unseen[0][5:]} as it is here; find it from __file__"
+            record = replace(record, status="tool_error", values={"reason": reason})
+        return task, record
+
     def verify_task(self, design: Design) -> Task:
-        owners = classes(design)
-        source, params = self.sources.hash(owners), design.params | {"n": design.n}
-        users = [cls for cls in owners if "__reference__" in vars(cls)]
-        files = {str(file): file.read_bytes() for cls in users for file in self.sources.files(cls)}
-        placeless = {
-            key: str(v).rpartition(":")[2] if is_file_reference(v) else v for key, v in params.items()
-        }
+        source, params = self.sources.hash(owners := classes(design)), design.params | {"n": design.n}
         code = Code((verifier.__name__, self.examine.__module__))
-        key = _key(type(design).__name__, placeless, source, code.version, self.simulator, YOSYS.version)
-        request: dict[str, Any] = {
-            "reference": design.reference,
-            "params": params,
-            "files": files,
-            "source": source,
-        }
-        request |= {"simulator": self.simulator, "examine": self.examine}
+        key = _key(design.reference, params, source, code.version, self.simulator, YOSYS.version)
+        request = {"reference": design.reference, "params": params, "source": source, "examine": self.examine}
+        request |= {"simulator": self.simulator, "parcel": copy(self.sources.parcel(owners))}
         return Task(key, "verify", design.n, stages.verify, (request,), [YOSYS], code)
 
     def _target_task(self, request: Request, stage: str, before: Task, record: Record) -> Task:
@@ -109,5 +132,5 @@ class Flow:
 def merged(row: Row, task: Task, record: Record) -> Row:
     """`row` after one more stage."""
     usage = {f"{task.stage}_seconds": record.seconds, f"{task.stage}_peak_mb": record.peak_mb}
-    row = row | {key: value for key, value in record.values.items() if key != "netlist_bytes"}
+    row = row | {key: value for key, value in record.values.items() if key not in ("netlist_bytes", "reads")}
     return row | weighed(row) | usage | {"stage": task.stage, "status": record.status, "log": record.log}

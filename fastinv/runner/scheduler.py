@@ -82,9 +82,9 @@ class Scheduler:
 
     def _cached(self, task: Task) -> Record | None:
         if task.key in self._known:
-            return self._known[task.key]
+            return None if self._known[task.key] == task.stale else self._known[task.key]
         record = self.store.record(task.key)
-        if record is None or (self.retry and record.status in TRANSIENT):
+        if record is None or record == task.stale or (self.retry and record.status in TRANSIENT):
             return None
         if record.status == "timeout" and self.timeout > (record.limit or 0):
             return None

@@ -3,10 +3,11 @@
 import ast
 import inspect
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
+from itertools import accumulate
 from pathlib import Path
 from types import ModuleType
 
@@ -14,6 +15,11 @@ import amaranth
 
 from fastinv.core import Design, InputError, Job, VerilogDesign
 from fastinv.core.hashing import digest
+from fastinv.core.reads import state
+
+from .shipping import Parcel
+
+Files = dict[Path, str]  # each with a name that is the same on every machine
 
 
 @dataclass(frozen=True)
@@ -30,12 +36,11 @@ class Code:
 
 @cache  # for the life of the process, which runs the code as it was imported
 def _code_hash(modules: tuple[str, ...]) -> str:
-    found: set[Path] = set()
+    found: Files = {}
     for name in modules:
         _follow_module(import_module(name), found)
-    return _hash_of(
-        [*found, *(file for folder in {each.parent for each in found} for file in _data(folder))]
-    )[:16]
+    data = {file: file.name for folder in {each.parent for each in found} for file in _data(folder)}
+    return _hash_of(found | data)[:16]
 
 
 def _data(package: Path) -> Iterator[Path]:
@@ -55,30 +60,40 @@ class Sources:
     def __init__(self) -> None:
         self.files = cache(self._files)
         self.hash = cache(self._hash)
+        self.parcel = cache(self._parcel)
+        self.state = cache(state)
 
     def _hash(self, owners: tuple[type[Design], ...]) -> str:
         """Of content alone: no path, and in Python no comment, docstring or layout."""
-        return digest(amaranth.__version__ + _hash_of(file for cls in owners for file in self.files(cls)))
+        return digest(amaranth.__version__ + "".join(_hash_of(self.files(cls)) for cls in owners))
 
-    def _files(self, cls: type[Design]) -> set[Path]:
+    def _parcel(self, owners: tuple[type[Design], ...]) -> Parcel:
+        """It grows by what verification turns out to read."""
+        users = [cls for cls in owners if "__reference__" in vars(cls)]
+        return Parcel({str(file): _read(file) for cls in users for file in self.files(cls)})
+
+    def _files(self, cls: type[Design]) -> Files:
         """The modules of `cls`, its job and their bases, their imports from those places, and Verilog."""
-        found: set[Path] = set()
+        found: Files = {}
         for base in (*cls.__mro__, *type(cls.job).__mro__):
             if issubclass(base, Design | Job) and not base.__module__.startswith("fastinv."):
                 _follow_module(sys.modules[base.__module__], found)
-        return found | set(cls.source_files() if issubclass(cls, VerilogDesign) else ())
+        listed = cls.source_files() if issubclass(cls, VerilogDesign) else []
+        return found | {file: str(place) for place, file in enumerate(listed)}
 
 
-def _follow_module(module: ModuleType, found: set[Path]) -> None:
+def _follow_module(module: ModuleType, found: Files) -> None:
     file, package = Path(inspect.getfile(module)), module.__package__ or ""
     _follow(file, file.parents[len(package.split(".")) if package else 0], package, found)
 
 
-def _follow(file: Path, root: Path, package: str, found: set[Path]) -> None:
+def _follow(file: Path, root: Path, package: str, found: Files) -> None:
     if file in found:
         return
-    found.add(file)
-    for name in _imports(_tree(_read(file)), package):
+    found[file] = file.relative_to(root).as_posix()
+    # A design's packages run their `__init__` too. fastinv's own would tie each stage to all the others.
+    parents = [] if package.partition(".")[0] == "fastinv" else accumulate(package.split("."), "{}.{}".format)
+    for name in filter(None, [*parents, *_imports(_tree(_read(file)), package)]):
         parts = name.split(".")
         if parts[0] != (package.partition(".")[0] or parts[0]) or (parts[0] == "fastinv" and not package):
             continue
@@ -100,9 +115,11 @@ def _imports(tree: ast.AST, package: str) -> Iterator[str]:
             yield from filter(None, [module, *(f"{module}.{alias.name}".lstrip(".") for alias in node.names)])
 
 
-def _hash_of(files: Iterable[Path]) -> str:
-    contents = (_essence(_read(file)) if file.suffix == ".py" else digest(_read(file)) for file in set(files))
-    return digest(" ".join(sorted(contents)))
+def _hash_of(files: Files) -> str:
+    hashes = (
+        (name, (_essence if file.suffix == ".py" else digest)(_read(file))) for file, name in files.items()
+    )
+    return digest(repr(sorted(hashes)))
 
 
 def _read(file: Path) -> bytes:

@@ -1,6 +1,7 @@
 """Running a stage: a function from plain values to a result, here or on a cluster."""
 
 import gzip
+import json
 import pickle
 import sys
 from collections.abc import Callable, Mapping
@@ -66,10 +67,15 @@ def verify(request: dict[str, Any], folder: Path) -> Product:
     """In a process of its own, since a design's code can hang, crash or run out of memory."""
     (folder / "request.pickle").write_bytes(pickle.dumps(request))
     command = [sys.executable, "-P", "-c", "from fastinv.runner.verifier import main; main()"]
-    status = run_tool(command, folder, name="verification", env={"TMPDIR": str(folder)})
-    if status:
-        raise StageFailure("tool_error", f"verification: {last_error(folder / 'tool.log', status)}")
-    return Product(*pickle.loads((folder / "product.pickle").read_bytes()))
+    (journal := folder / "reads.jsonl").touch()
+    try:
+        if status := run_tool(command, folder, name="verification", env={"TMPDIR": str(folder)}):
+            raise StageFailure("tool_error", f"verification: {last_error(folder / 'tool.log', status)}")
+        values, netlist = pickle.loads((folder / "product.pickle").read_bytes())
+    except StageFailure as failure:
+        values, netlist = {"status": failure.status, "reason": failure.reason}, None
+    reads = dict(map(json.loads, journal.read_text().split("\n")[:-1]))
+    return Product(values | {"reads": reads}, netlist)
 
 
 def on_target(

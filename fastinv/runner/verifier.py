@@ -1,17 +1,21 @@
 """The verify stage as a program: from `request.pickle` to `product.pickle` in the current folder."""
 
+import json
 import pickle
 from pathlib import Path
 from typing import Any
 
 from fastinv.core import Design, FastinvError, registry
-from fastinv.core.plugins import is_file_reference
+from fastinv.core.hashing import digest
+from fastinv.core.plugins import is_file_reference, packages
+from fastinv.core.reads import recorded, state
 from fastinv.flows.fingerprint import netlist_hash
 from fastinv.flows.measurement import StageFailure
 from fastinv.sim.simulation import Bench
 from fastinv.sim.timing import measured_interval, measured_timing
 from fastinv.sim.verification import Verdict, check
 
+from .shipping import moved
 from .sources import Sources, classes
 
 
@@ -37,15 +41,9 @@ def _first_failure(verdict: Verdict) -> str:
     return f"{verdict.failures[0].message}; replay: {verdict.failures[0].replay}"
 
 
-def _design(request: dict[str, Any]) -> Design:
-    """On a machine that lacks a user's files, they are unpacked here and named by their new place."""
-    files: dict[str, bytes] = request["files"]
+def _design(request: dict[str, Any], root: str) -> Design:
     params = {"": request["reference"], **request["params"]}
-    if any(not Path(name).is_file() or Path(name).read_bytes() != content for name, content in files.items()):
-        for name, content in files.items():
-            _moved(name).parent.mkdir(parents=True, exist_ok=True)
-            _moved(name).write_bytes(content)
-        params = {key: str(_moved(v)) if is_file_reference(v) else v for key, v in params.items()}
+    params |= {key: str(moved(v, Path(root))) for key, v in params.items() if root and is_file_reference(v)}
     design = registry.design(params.pop(""), **params)
     if Sources().hash(classes(design)) != request["source"]:
         raise FastinvError(
@@ -54,25 +52,29 @@ def _design(request: dict[str, Any]) -> Design:
     return design
 
 
-def _moved(name: str) -> Path:
-    return Path("user", *Path(name).parts[1:]).absolute()
-
-
 def main() -> None:
-    request = pickle.loads(Path("request.pickle").read_bytes())
-    product: tuple[dict[str, Any], str | None]
+    folder = Path.cwd()
+    request = pickle.loads((folder / "request.pickle").read_bytes())
+    root = request["parcel"].unpack(folder / "user")
+
+    def note(read: str) -> None:
+        """At once, since the design may yet hang. What is in the work folder was made by this run."""
+        if str(folder) not in (name := read.replace(root, "", 1)):
+            with (folder / "reads.jsonl").open("a") as journal:
+                seen = digest(request["parcel"].cwd) if read == "cwd:" else state(read)
+                print(json.dumps([name, seen]), file=journal)
+
+    netlist = None
     try:
-        bench = Bench(_design(request), request["simulator"])
-        values = request["examine"](bench)
-        product = (
-            values | {"netlist_hash": netlist_hash(bench.rtlil), "netlist_bytes": len(bench.rtlil)},
-            bench.rtlil,
-        )
-    except FastinvError as error:
-        status = error.status if isinstance(error, StageFailure) else "tool_error"
-        product = {"status": status, "reason": str(error)}, None
-    except ValueError as error:
-        product = {"status": "tool_error", "reason": str(error)}, None
-    if reason := product[0].get("reason"):
-        product[0]["reason"] = reason.replace(str(Path("user").absolute()), "")
-    Path("product.pickle").write_bytes(pickle.dumps(product))
+        with recorded(packages(), note):
+            bench = Bench(_design(request, root), request["simulator"])
+            values, netlist = request["examine"](bench), bench.rtlil
+        values |= {"netlist_hash": netlist_hash(netlist), "netlist_bytes": len(netlist)}
+    except (FastinvError, ValueError, OSError) as error:
+        values = {
+            "status": error.status if isinstance(error, StageFailure) else "tool_error",
+            "reason": str(error),
+        }
+    if reason := values.get("reason"):
+        values["reason"] = reason.replace(root, "")
+    (folder / "product.pickle").write_bytes(pickle.dumps((values, netlist)))

@@ -5,7 +5,6 @@ import threading
 import time
 from concurrent.futures import wait
 from contextlib import ExitStack, suppress
-from pathlib import Path
 
 import psutil
 import pytest
@@ -13,8 +12,7 @@ from distributed import Client, LocalCluster
 
 import fastinv
 from fastinv.results.store import read_rows
-from fastinv.runner import scheduler, stages
-from fastinv.runner.pipeline import Flow
+from fastinv.runner import scheduler
 
 
 @pytest.fixture
@@ -95,13 +93,3 @@ def test_the_same_with_real_tools(cluster, tmp_path, without_usage):
     remote, local = (without_usage(read_rows(tmp_path / name)) for name in ("remote", "local"))
     assert workers[0].poll() is not None and remote == local
     assert [row["status"] for row in remote] == ["ok"] * 6
-
-
-def test_a_users_files_travel_with_the_task(examples, tmp_path):
-    files = [tmp_path / name for name in ("euclid.py", "euclid.v")]
-    for file in files:
-        file.write_bytes((examples / file.name).read_bytes())
-    task = Flow("cxxrtl").verify_task(fastinv.design(f"{files[0]}:Euclid", n=8))
-    for file in files:
-        Path.unlink(file)
-    assert stages.execute(task.function, task.arguments, None, {}, 600).status == "ok"

@@ -13,6 +13,7 @@ from fastinv.core import InputError, VerilogDesign
 from fastinv.core.limits import MAX_RTL_BYTES
 from fastinv.files.text import read_text
 
+READS_FOR_THE_DESIGN = True  # so that a stored result depends on each file that is looked for here
 VHDL = (".vhd", ".vhdl")
 VERILOG = (".v", ".sv")
 _HEADERS = (".vh", ".svh")
