@@ -16,8 +16,8 @@ class Radix4Core(Core):
 
     def elaborate(self, platform: object) -> Module:
         m, layout, i, o = Module(), self._layout, self.i, self.o
-        m.submodules.engine = engine = layout.engine(self._design.built_in_modulus)
-        m.submodules.digits = digits = Digits(layout.n, layout.word_bits)
+        m.submodules.engine = engine = layout.engine()
+        m.submodules.digits = digits = Digits(layout.n, layout.word_bits, layout.memory)
         m.submodules.cursor = cursor = Cursor(layout.words)
 
         names = [*self._design.input_words, "product"]

@@ -4,6 +4,7 @@ from functools import cached_property
 
 from fastinv.core import MOD_MUL, Design, Modulus, Outcome, Values, parameter
 
+from ..blocks.ram import Style
 from .core import Radix4Core
 from .engine import Layout
 from .model import product
@@ -23,13 +24,13 @@ class Radix4(Design):
         0, "q-bit stages in a ring; 0 lays the adders out at full width", least=0, most=256
     )
     narrow: bool = parameter(False, "stream words of q bits, not whole operands; a ring always does")
+    memory: Style = parameter("lut", "the kind of RAM that holds narrow words")
     fixed_modulus: Modulus | None = parameter(None, "a modulus built into the hardware")
 
     @cached_property
     def layout(self) -> Layout:
-        return (
-            Ring(self.n, self.q, self.q, self.stages) if self.stages else Wide(self.n, self.q, self.word_bits)
-        )
+        sizes = self.n, self.q, self.word_bits, self.memory, self.fixed_modulus
+        return Ring(*sizes, self.stages) if self.stages else Wide(*sizes)
 
     @property
     def word_bits(self) -> int:

@@ -34,8 +34,8 @@ class Digits(wiring.Component):
     advance: Signal
     digit: Signal
 
-    def __init__(self, n: int, word_bits: int) -> None:
-        self._n, self._words = n, ceil_div(n, word_bits)
+    def __init__(self, n: int, word_bits: int, style: ram.Style) -> None:
+        self._n, self._words, self._style = n, ceil_div(n, word_bits), style
         load = {"write": In(1), "w_addr": In(range(self._words)), "w_data": In(word_bits)}
         super().__init__(load | {"rewind": In(1), "advance": In(1), "digit": Out(2)})
 
@@ -81,6 +81,6 @@ class Digits(wiring.Component):
             with m.If(self.write):
                 m.d.sync += word.eq(self.w_data)
             return word
-        m.submodules.b = b = ram.unchecked(bits=len(self.w_data), depth=1 << len(address))
+        m.submodules.b = b = ram.unchecked(bits=len(self.w_data), depth=self._words, style=self._style)
         ram.write(m, b, self.w_addr, self.w_data, self.write)
         return ram.read(m, b, address, when=Const(1))

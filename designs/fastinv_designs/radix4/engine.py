@@ -9,6 +9,7 @@ from amaranth.lib.wiring import In, Out
 
 from fastinv.core import ceil_div
 
+from ..blocks.ram import Style
 from .digits import digit_latency
 
 
@@ -19,6 +20,8 @@ class Layout:
     n: int
     q: int
     word_bits: int
+    memory: Style
+    fixed_modulus: int | None
 
     @property
     def words(self) -> int:
@@ -42,7 +45,7 @@ class Layout:
     def read_latency(self) -> int: ...
 
     @abstractmethod
-    def engine(self, fixed_modulus: int | None) -> "Engine": ...
+    def engine(self) -> "Engine": ...
 
 
 class Engine(wiring.Component):

@@ -52,14 +52,14 @@ class Ring(Layout):
     def read_latency(self) -> int:
         return 3
 
-    def engine(self, fixed_modulus: int | None) -> Engine:
-        return RingEngine(self, fixed_modulus)
+    def engine(self) -> Engine:
+        return RingEngine(self)
 
 
 class RingEngine(Engine):
-    def __init__(self, layout: Ring, fixed_modulus: int | None) -> None:
+    def __init__(self, layout: Ring) -> None:
         super().__init__(layout)
-        self._layout, self._fixed_modulus = layout, fixed_modulus
+        self._layout = layout
 
     def elaborate(self, platform: object) -> Module:
         m, layout = Module(), self._layout
@@ -84,24 +84,15 @@ class RingEngine(Engine):
         address = Signal.like(position)
         m.d.comb += address.eq(Mux(self.done, self.index, position))
         inside = delayed(m, address < layout.words, "inside", when=self.read)
-        fixed = [(self._fixed_modulus or 0) >> q * word & (1 << q) - 1 for word in range(layout.words)]
-        m.submodules.moduli = moduli = ram.unchecked(bits=q, depth=period, init=fixed)
-        m.submodules.factors = factors = ram.unchecked(bits=q, depth=period)
-        m.submodules.totals = totals = ram.unchecked(bits=q, depth=period)
-        ram.write(m, factors, self.index, self.data, self.write_a)
-        if self._fixed_modulus:
-            modulus_bit = Const(self._fixed_modulus, 2)[1]
+        m.submodules.totals = totals = ram.unchecked(bits=q, depth=period, style=layout.memory)
+        coming = Mux(seen[1], ram.read(m, totals, address, when=self.read), 0)
+        total = delayed(m, coming, "total", when=self.read)
+        a = self._operand(m, "a", address, inside, self.write_a)
+        modulus = self._operand(m, "m", address, inside, self.write_m, layout.fixed_modulus)
+        if layout.fixed_modulus:
+            modulus_bit = Const(layout.fixed_modulus >> 1 & 1, 1)
         else:
-            ram.write(m, moduli, self.index, self.data, self.write_m)
             modulus_bit = delayed(m, self.data[1], "m1", when=self.write_m & (self.index == 0))
-        coming, a, modulus = (
-            Mux(wanted, ram.read(m, memory, address, when=self.read), 0)
-            for memory, wanted in ((totals, seen[1]), (factors, inside), (moduli, inside))
-        )
-        total, a, modulus = (
-            delayed(m, word, name, when=self.read)
-            for word, name in ((coming, "total"), (a, "a"), (modulus, "m"))
-        )
 
         ends = self._stages(m, marks[ahead + 1 :], coming, total, a, modulus, modulus_bit)
         word, negative = self._without_zeros(m, ends, marks[ahead + stages + 1 :])
@@ -119,6 +110,21 @@ class RingEngine(Engine):
             m.d.sync += [fetched.eq(Cat(self.done, fetched)), carry.eq(Mux(fetched[1], corrected.carry, 0))]
         m.d.comb += self.result.eq(delayed(m, corrected.bits, "result", when=self.read))
         return m
+
+    def _operand(
+        self, m: Module, name: str, address: Value, inside: Value, write: Value, fixed: int | None = None
+    ) -> Value:
+        """The word at `address` two cycles later, or 0 above the top."""
+        q, words = self._layout.q, self._layout.words
+        if fixed:
+            memory = ram.unchecked(
+                bits=q, depth=words, init=[fixed >> q * i & 2**q - 1 for i in range(words)]
+            )
+        else:
+            memory = ram.unchecked(bits=q, depth=words, style=self._layout.memory)
+            ram.write(m, memory, self.index, self.data, write)
+        m.submodules[f"{name}_words"] = memory
+        return delayed(m, Mux(inside, ram.read(m, memory, address, when=self.read), 0), name, when=self.read)
 
     def _stages(
         self,

@@ -4,7 +4,7 @@ So digits and carries have a whole cycle to reach the next limb. The two bits th
 limb j+1 are made a cycle too late for limb j. They join it a step later, and so two places lower.
 
 After the last step the limbs hold still, and their adders go on showing the sum of what they hold. Its sign
-sets k to 0 or 1, and then the adders show the result.
+chooses one more multiple of m, and then the adders show the result.
 """
 
 from bisect import bisect_right
@@ -22,7 +22,8 @@ from ..blocks.delay import delay_line, delayed
 from ..blocks.timer import Timer
 from .engine import Engine, Layout
 from .model import HEADROOM, least_steps
-from .step import accumulate, clearing_digit, first_carry, multiple
+from .reduction import AnyModulus, EndsInOnes, Reduction
+from .step import accumulate, multiple
 
 SHORTEST_LIMB = 6  # the late bits must land above the two from which the next k is chosen
 
@@ -60,8 +61,8 @@ class Wide(Layout):
     def read_latency(self) -> int:
         return selector.levels(self.words) + (self.words > 1)
 
-    def engine(self, fixed_modulus: int | None) -> Engine:
-        return WideEngine(self, fixed_modulus)
+    def engine(self) -> Engine:
+        return WideEngine(self)
 
 
 class Orders(NamedTuple):
@@ -74,26 +75,24 @@ class Orders(NamedTuple):
 
 
 class WideEngine(Engine):
-    def __init__(self, layout: Wide, fixed_modulus: int | None) -> None:
+    def __init__(self, layout: Wide) -> None:
         super().__init__(layout)
-        self._layout, self._fixed_modulus = layout, fixed_modulus
+        self._layout = layout
 
     def elaborate(self, platform: object) -> Module:
         m, layout = Module(), self._layout
-        fixed = self._fixed_modulus
-        modulus = Const(fixed, layout.n) if fixed else self._operand(m, self.write_m, "m")
+        reduction = self._reduction(m)
         a = self._operand(m, self.write_a, "a")
 
         timer = Timer(m, self.loading, first=layout.last_step_cycle, last=layout.done_cycle)
         ending = timer.from_cycle(layout.last_step_cycle)
         m.d.comb += [self.advance.eq(~self.loading), self.done.eq(timer.from_cycle(layout.done_cycle))]
-        k, negative = Signal(2, reset_less=True), Signal(reset_less=True)
+        k, negative = Signal(reduction.k_bits, reset_less=True), Signal(reset_less=True)
         clear = delay_line(m, self.loading, "clear", 2)[-1]
-        total = self._limbs(
-            m, Orders(self.digit, k, clear, delayed(m, ~ending, "run")), Cat(Const(0, 2), a), modulus
-        )
+        total = self._limbs(m, Orders(self.digit, k, clear, delayed(m, ~ending, "run")), a, reduction)
 
-        m.d.sync += k.eq(Mux(clear, 0, Mux(ending, negative, clearing_digit(total[2:], modulus[1]))))
+        next_k = Mux(ending, reduction.correcting_k(negative), reduction.stepping_k(total[2:]))
+        m.d.sync += k.eq(Mux(clear, 0, next_k))
         with m.If(~ending):
             m.d.sync += negative.eq(0)
         with m.Elif(timer.from_cycle(layout.sign_cycle) & ~timer.from_cycle(layout.sign_cycle + 1)):
@@ -109,6 +108,13 @@ class WideEngine(Engine):
         m.d.comb += self.result.eq(selector.select(m, words, index, "word", cycles=cycles, when=self.read))
         return m
 
+    def _reduction(self, m: Module) -> Reduction:
+        if not (fixed := self._layout.fixed_modulus):
+            return AnyModulus(self._operand(m, self.write_m, "m"))
+        if (fixed + 1) % (1 << self._layout.edges[1]) == 0:
+            return EndsInOnes(fixed)
+        return AnyModulus(Const(fixed, self._layout.n))
+
     def _operand(self, m: Module, write: Value, name: str) -> Value:
         bits = len(self.data)
         register = Signal(self._layout.words * bits, name=name, reset_less=True)
@@ -116,12 +122,12 @@ class WideEngine(Engine):
             m.d.sync += register.eq(Cat(register[bits:], self.data))
         return register[: self._layout.n]
 
-    def _limbs(self, m: Module, orders: Orders, a: Value, modulus: Value) -> Value:
+    def _limbs(self, m: Module, orders: Orders, a: Value, reduction: Reduction) -> Value:
         """The outputs of all adders, side by side."""
         spans = list(pairwise(self._layout.edges))
-        a, modulus = (Cat(Const(0, 1), value, Const(0, HEADROOM)) for value in (a, modulus))
+        a = Cat(Const(0, 3), a, Const(0, HEADROOM))  # 4a, and a bit below it
         sums = [Signal(high - low, name=f"sum{j}") for j, (low, high) in enumerate(spans)]
-        carries = first_carry(orders.d), first_carry(orders.k)
+        a_carry, m_carry = reduction.first_carries(orders.d, orders.k)
         for j, (low, high) in enumerate(spans):
             above = Orders(*(delayed(m, order, f"{name}{j + 1}") for name, order in orders._asdict().items()))
             kept = _register(m, sums[j][2:], f"kept{j}", zero=orders.clear, when=orders.run)
@@ -135,12 +141,12 @@ class WideEngine(Engine):
                 last = _register(m, down, f"last{j}", zero=orders.run, when=above.run)
                 total = Cat(kept[:-2], adder.add_in_gates(kept[-2:], late, Const(0, 1)).whole, last[1])
                 addend = Cat(addend[:-2], addend[-2] | last[0], addend[-1])
-            partial = accumulate(m, total, addend, carries[0], f"partial{j}")
-            whole = accumulate(
-                m, partial.bits, multiple(orders.k, modulus[low : high + 1]), carries[1], f"whole{j}"
-            )
-            m.d.comb += sums[j].eq(whole.bits)
-            carries = delayed(m, partial.carry, f"a_carry{j}"), delayed(m, whole.carry, f"m_carry{j}")
+            added = accumulate(m, total, addend, a_carry, f"partial{j}")
+            a_carry = delayed(m, added.carry, f"a_carry{j}")
+            if (addend := reduction.addend(orders.k, low, high)) is not None:
+                added = accumulate(m, added.bits, addend, m_carry, f"whole{j}")
+                m_carry = delayed(m, added.carry, f"m_carry{j}")
+            m.d.comb += sums[j].eq(added.bits)
             orders = above
         return Cat(sums)
 
