@@ -103,6 +103,8 @@ class OnMultiplier(Design):
             return f"{named} must be sound, take constant time and have a model"
         if unit.packed_inputs:
             return f"{named} takes packed inputs; each value must begin a word"
+        if unit.packed_inputs:
+            return f"{named} packs its inputs, and each value in RAM begins a new word"
         if unit.built_in_modulus not in (None, self.fixed_modulus):
             return f"{named} is built for one modulus, so fixed_modulus must be that one"
         cycles = unit.timing().cycles
