@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -23,7 +24,7 @@ def module(body, header=""):
 
 @pytest.fixture
 def project(tmp_path):
-    def make(files, *members):
+    def make(files, *members, n=16):
         folder = tmp_path / "my ip; v2"
         for name, text in files.items():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
@@ -32,7 +33,7 @@ def project(tmp_path):
         lines = ["job = INVERSE", "module = 'dut'", f"sources = {sources}", "word_bits = 16", *members]
         head = "from amaranth import Const\nfrom fastinv.core import *\nclass Dut(VerilogDesign):"
         (folder / "adapter.py").write_text("\n    ".join([head, *lines]))
-        return fastinv.design(f"{folder}/adapter.py:Dut", n=16)
+        return fastinv.design(f"{folder}/adapter.py:Dut", n=n)
 
     return make
 
@@ -143,55 +144,40 @@ def test_amaranth_designs_have_one_clock_too(altered, wiring, clock):
         assert "module \\top" in elaborate(design)
 
 
-VHDL = {
-    "inv.vhd": """library ieee; use ieee.std_logic_1164.all, ieee.numeric_std.all, work.helpers.all;
-entity Dut is
-  generic (N : positive := 4; ONE : std_logic_vector(1 downto 0) := "00");
-  port (clk, nReset, start : in std_logic; m, x : in std_logic_vector(N-1 downto 0);
-        inverse : out std_logic_vector(N-1 downto 0); done : out std_logic);
-end;
-architecture search of Dut is
-  signal product, guess : unsigned(N-1 downto 0);
-  signal busy : std_logic;
-begin
-  inverse <= std_logic_vector(guess);
-  done <= not busy;
-  process (clk, nReset) begin
-    if nReset = '0' then busy <= '0';
-    elsif rising_edge(clk) then
-      if start = '1' then busy <= '1'; guess <= to_unsigned(1, N); product <= unsigned(x);
-      elsif product = unsigned(ONE) then busy <= '0';
-      else guess <= guess + 1; product <= add(product, unsigned(x), unsigned(m));
-      end if;
-    end if;
-  end process;
-end;""",
-    "helpers.vhd": """library ieee; use ieee.numeric_std.all;  -- Größe
-package helpers is function add(a, b, m : unsigned) return unsigned; end;
-package body helpers is
-  function add(a, b, m : unsigned) return unsigned is begin
-    if a >= m - b then return a - (m - b); else return a + b; end if;
-  end;
-end;""",
-}
+VHDL = {name: (Path(__file__).with_name("rtl") / name).read_bytes() for name in ("dut.vhd", "halver.vhd")}
 VHDL_MEMBERS = (
-    "protocol, needs_invertible, port_names = 'start_done', True, {'rst': '!nReset'}",
+    "protocol, port_names = 'start_done', {'clk': 'CLK', 'rst': '!nReset', 'error': 'error'}",
     "def verilog_parameters(self): return {'N': self.n, 'ONE': Const(1, 2)}",
 )
+with_ghdl = pytest.mark.skipif(not shutil.which("ghdl"), reason="GHDL is not installed")
 
 
 @pytest.mark.slow
-@pytest.mark.skipif(not shutil.which("ghdl"), reason="GHDL is not installed")
+@with_ghdl
 def test_vhdl(project):
-    design = project(VHDL, *VHDL_MEMBERS)
-    assert [each.values for each in fastinv.run(design, {"m": 65521, "x": 1234})] == [
-        {"inverse": pow(1234, -1, 65521)}
-    ]
-    assert 'src "inv.vhd:' in elaborate(design)
-    with pytest.raises(FastinvError, match=r"inv\.vhd:12:.*bussy"):
+    design = project(VHDL, *VHDL_MEMBERS, n=40)
+    verdict = fastinv.verify(design)
+    assert verdict.ok, str(verdict)
+    assert 'src "halver.vhd:' in elaborate(design)
+    with pytest.raises(FastinvError, match=r"dut\.vhd:16:.*stat"):
         elaborate(
-            project(VHDL | {"inv.vhd": VHDL["inv.vhd"].replace("not busy", "not bussy")}, *VHDL_MEMBERS)
+            project(VHDL | {"dut.vhd": VHDL["dut.vhd"].replace(b"with state", b"with stat")}, *VHDL_MEMBERS)
         )
+
+
+@pytest.mark.slow
+@with_ghdl
+@pytest.mark.parametrize(
+    ("expression", "value"),
+    [("a / b", -3), ("a rem b", -2), ("a mod b", 3), ("b mod a", -12), ("abs a", 17), ("minimum(a, b)", -17)],
+)
+def test_signed_arithmetic_in_vhdl(project, expression, value):
+    text = f"""library ieee; use ieee.std_logic_1164.all, ieee.numeric_std.all;
+    entity dut is port (clk, rst, i_valid, o_ready : in std_logic; i_data, a, b : in signed(15 downto 0);
+        i_ready, o_valid, o_last, o_error : out std_logic; o_data : out signed(15 downto 0)); end;
+    architecture only of dut is begin o_data <= {expression}; end;"""
+    design = project({"dut.vhd": text}, "tied_ports = {'a': 2**16 - 17, 'b': 5}")
+    assert constant(elaborate(design)) == value % 2**16
 
 
 def test_vhdl_without_ghdl(project, monkeypatch):

@@ -1,15 +1,9 @@
-"""The three ways into Yosys. Each adds the files that it needs, and returns the commands that read them."""
+"""The commands for Yosys's two readers of Verilog."""
 
 import re
-import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-
-from fastinv.core import InputError, ToolError
-
-from ..measurement import StageFailure
-from ..process import run_tool
 
 _SLANG = (
     "-j 1 --single-unit --compat vcs --timescale 1ns/1ps --ignore-timing --ignore-assertions "
@@ -41,34 +35,3 @@ def slang(variant: Variant, units: Sequence[str], folder: Path) -> str:
     return (
         f"read_slang {_SLANG} -f {variant.name}.f {' '.join(units)}; rename {variant.module} {variant.name}; "
     )
-
-
-def ghdl(variant: Variant, units: Sequence[str], folder: Path) -> str:
-    if not shutil.which("ghdl"):
-        raise ToolError(f"{units[0]} is VHDL, which needs GHDL on PATH: apt install ghdl-mcode")
-    generics = [f"-g{name}={_generic(kind, value)}" for kind, name, value in variant.parameters]
-    command = ["ghdl", "--synth", "--std=08", "-fsynopsys", "-frelaxed", "--latches", "--no-formal"]
-    command += ["--out=verilog", *generics, *units, "-e", variant.module]
-    output = folder / f"{variant.name}.v"
-    if run_tool(["sh", "-c", '"$@" > "$0"', output.name, *command], folder, name="ghdl", log="ghdl.log"):
-        lines = (folder / "ghdl.log").read_text(errors="replace").splitlines()
-        errors = [line for line in lines if line[:1].strip() and not re.search(":(warning|note):", line)]
-        raise StageFailure("tool_error", f"ghdl: {errors[0][:400] if errors else 'failed'}")
-    text = output.read_text(errors="replace")
-    modules = re.findall(r"(?m)^module (\w+)", text)
-    if not modules:
-        raise InputError(f"ghdl gave no Verilog for {variant.module}")
-    for module in modules:  # the top comes last; another variant may have the same inner ones
-        name = variant.name if module == modules[-1] else f"{variant.name}_{module}"
-        text = re.sub(rf"(?m)^(module |  ){module}(?= \w+ \(|$)", rf"\g<1>{name}", text)
-    # GHDL tells in comments where each statement is from, and Yosys takes that as a directive.
-    output.write_text(re.sub(r"(?m)^ */\* (\S+):(\d+):\d+ +\*/$", r'`line \2 "\1" 0', text), encoding="utf-8")
-    return f"read_verilog {output.name}; "
-
-
-def _generic(kind: str, value: str) -> str:
-    """A `Const` is a vector's bits, and an integer or a text is itself."""
-    width, mark, bits = value.partition("'")
-    if not mark or value[0] == '"':
-        return value.strip('"')
-    return str(int(bits, 2) - (int(bits[0]) << int(width))) if kind == "signed " else bits

@@ -11,7 +11,7 @@ from .. import yosys
 from ..measurement import StageFailure
 from ..process import work_folder
 from ..tools import YOSYS
-from . import clocks, frontends
+from . import clocks, frontends, vhdl
 from .frontends import Variant
 from .staging import VHDL, Staging
 
@@ -57,9 +57,11 @@ def _with_sources(design: Design) -> list[VerilogDesign]:
 
 def _read(rtlil: str, staging: Staging, use_slang: bool) -> tuple[str, str]:
     """The flat netlist, as RTLIL and as JSON."""
-    vhdl = [name for name in staging.units if name.lower().endswith(VHDL)]
-    verilog = [name for name in staging.units if name not in vhdl]
-    entities = re.findall(r"\bentity\s+(\w+)\s+is\b", " ".join(staging.texts[name] for name in vhdl).lower())
+    in_vhdl = [name for name in staging.units if name.lower().endswith(VHDL)]
+    verilog = [name for name in staging.units if name not in in_vhdl]
+    entities = re.findall(
+        r"\bentity\s+(\w+)\s+is\b", " ".join(staging.texts[name] for name in in_vhdl).lower()
+    )
     variants: dict[tuple[str, str], Variant] = {}
 
     def elaborated(cell: re.Match[str]) -> str:
@@ -76,9 +78,7 @@ def _read(rtlil: str, staging: Staging, use_slang: bool) -> tuple[str, str]:
         for variant in variants.values():
             is_vhdl = variant.module.lower() in entities
             script += (
-                frontends.ghdl(variant, vhdl, folder)
-                if is_vhdl
-                else frontends.slang(variant, verilog, folder)
+                vhdl.read(variant, in_vhdl, folder) if is_vhdl else frontends.slang(variant, verilog, folder)
             )
         script += f"{yosys.FLATTEN}; write_rtlil -readable linked.il; {clocks.WRITE} linked.json"
         YOSYS.run(["-q", "-p", f"read_rtlil top.il; {script}"], folder)
