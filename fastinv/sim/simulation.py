@@ -99,6 +99,7 @@ class Bench:
         if self.simulator == "amaranth":
             from . import pysim
 
+            _ = self.rtlil  # refuses a second clock, which nothing would drive
             return pysim.simulate(design, script, vcd)
         return self._under_cocotb(script, vcd)
 

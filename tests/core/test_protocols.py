@@ -55,6 +55,11 @@ class Neighbours(Search):
     word_bits = 3
 
 
+class Sudden(Search):
+    job = MOD_MUL
+    module = "sudden"
+
+
 class Bare(Search):
     module = "bare"
     protocol = "streams"
@@ -71,10 +76,8 @@ def test_the_example_adapter(examples):
     assert refused.error
 
 
-@pytest.mark.parametrize(
-    "design",
-    [Late, *(pytest.param(each, marks=pytest.mark.slow) for each in (Unreset, Held, AtOnce, Squarer, Bare))],
-)
+@pytest.mark.slow
+@pytest.mark.parametrize("design", [Late, Unreset, Held, AtOnce, Squarer, Bare])
 def test_each_kind_of_handshake(design):
     verdict = fastinv.verify(design(n=5))
     assert verdict.ok, str(verdict)
@@ -84,6 +87,13 @@ def test_each_kind_of_handshake(design):
 def test_signed_results_are_extended_to_whole_words():
     (result,) = fastinv.run(Neighbours(n=5), {"a": 20, "b": 21})
     assert (result.values, result.fault) == ({"gcd": 1, "ba": -1, "bb": 1}, None)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("sim", ["cxxrtl", "icarus"])
+def test_an_asynchronous_set_shows_in_its_own_cycle(sim):
+    (result,) = fastinv.run(Sudden(n=5), {"m": 7, "a": 3, "b": 4}, sim=sim)
+    assert (result.values, result.compute_cycles) == ({"product": 5}, 2)
 
 
 def test_a_core_that_takes_only_invertible_inputs_is_given_no_others():

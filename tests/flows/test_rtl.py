@@ -139,7 +139,7 @@ def test_amaranth_designs_have_one_clock_too(altered, wiring, clock):
     design = fastinv.design(reference, n=8)
     if clock:
         with pytest.raises(InputError, match=f"clocked by {clock}, which is a derived, gated or second"):
-            elaborate(design)
+            fastinv.run(design, {"m": 7, "x": 3}, sim="amaranth")
     else:
         assert "module \\top" in elaborate(design)
 

@@ -34,7 +34,8 @@ def compiler() -> str | None:
 def yosys_script(*, waveform: bool) -> str:
     """Yosys's commands from a flat netlist to C++. An undefined constant would be a convenient 0."""
     tidy = "" if waveform else "opt -fast -purge -keepdc; splitnets -driver; opt_clean -purge;"
-    return f"memory_collect; setundef -random 1; {tidy} write_cxxrtl -g{4 * waveform}"
+    at_once = "async2sync t:$adff t:$aldff t:$dffsr;"  # else an asynchronous reset would show a cycle late
+    return f"{at_once} memory_collect; setundef -random 1; {tidy} write_cxxrtl -g{4 * waveform}"
 
 
 def is_array(rtlil: str) -> bool:

@@ -74,3 +74,12 @@ module bare (input clk, rst_n, i_valid, o_ready, input [4:0] i_data, output i_re
     end
     search core(clk, !rst_n, state == 2, m, x, o_data, busy, );
 endmodule
+
+// `done` is set asynchronously by a register: it is seen in the same cycle as that register.
+module sudden (input clk, rst, start, input [4:0] m, a, b, output [4:0] product, output reg done);
+    reg go;
+    wire [9:0] wide = a * b;
+    assign product = wide % m;
+    always @(posedge clk) go <= start && !rst;
+    always @(posedge clk or posedge go) if (go) done <= 1; else done <= 0;
+endmodule
