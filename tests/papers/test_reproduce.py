@@ -1,7 +1,9 @@
 """The command, end to end, on the first row of Crowe's table."""
 
 import csv
+import json
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -51,6 +53,10 @@ def test_simulate_then_write_from_the_store(tmp_path, capsys):
 
     assert status("crowe", "--out", tmp_path, "--results", store, "--budget", 0, "--stage", "route") == 0
     assert cells(tmp_path)["cycles"] == found["cycles"]
+    [(point, hashed)] = json.loads((tmp_path / "crowe/netlists.json").read_text()).items()
+    assert (
+        hashed == json.loads((Path(__file__).parents[2] / "reports/crowe/netlists.json").read_text())[point]
+    )
     assert cells(tmp_path)["Fmax (MHz)"]["how"].startswith("not attempted")
     assert "| synthesis | 1 | 0 | 1 | 0 | 0 | 0 |" in (tmp_path / "crowe/README.md").read_text(
         encoding="utf-8"

@@ -1,0 +1,46 @@
+"""A model stops when a value leaves the bound that its registers are sized for."""
+
+from dataclasses import asdict
+
+import pytest
+
+from fastinv_designs.crowe.model import montgomery_inverse
+from fastinv_designs.deshpande.model import remove_scale
+from fastinv_designs.elgamal.model import barrett_reduce, mersenne_reduce
+from fastinv_designs.jump import model as jump
+from fastinv_designs.low_latency import model as low_latency
+from fastinv_designs.san import San
+from fastinv_designs.systolic import SystolicXgcd
+from fastinv_designs.systolic import model as systolic
+
+M = 2**61 - 1
+
+
+class TwoHalvings(type(SystolicXgcd(n=61).plan)):
+    halvings = 2
+
+
+def on_many(run):
+    return lambda: [run(3**power % M) for power in range(5000)]
+
+
+FAULTS = {
+    "low_latency halves too seldom": on_many(lambda x: low_latency.inverse(M, x, 141, 1)),
+    "jump has too narrow a word": on_many(lambda x: jump.inverse(M, x, 141, 1)),
+    "systolic halves too seldom": on_many(
+        lambda x: systolic.xgcd(M, x, TwoHalvings(**asdict(SystolicXgcd(n=61).plan)), 64)
+    ),
+    "crowe is given too few steps": lambda: montgomery_inverse(2**60, M, 30),
+    "deshpande halves too seldom": lambda: remove_scale(1 << 100, M, 10),
+    "barrett is given more than a product": lambda: barrett_reduce(M, 61, 16)(M**4 - 1),
+    "mersenne is given more than a product": lambda: mersenne_reduce(61)(M**3 - 1),
+    "san is given more than 2M": lambda: San(n=32, d=16).step(
+        [9, 9, 9], {"b": 2**20, "m": 3, "m_prime": 2**48 // 3}
+    ),
+}
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_a_broken_bound_is_noticed(fault):
+    with pytest.raises(AssertionError):
+        FAULTS[fault]()
