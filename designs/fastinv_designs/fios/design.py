@@ -1,5 +1,6 @@
 """Parameters of the systolic multiplier."""
 
+from collections.abc import Iterator
 from typing import ClassVar, Literal
 
 from fastinv.core import MOD_MUL, Design, Modulus, Outcome, Values, parameter
@@ -26,7 +27,7 @@ class Fios(Design):
     q: int = parameter(18, "bits of a word; 18 fills an 18x18 DSP, and 27 a 27x18 one", least=2, most=128)
     d: int = parameter(18, "bits of a digit, at most q", least=2, most=128)
     overlap: bool = parameter(True, "keep several operations in flight; without it the RAMs are smaller")
-    memory: Style = parameter("auto", "the kind of RAM that holds operands and results")
+    memory: Style = parameter("lut", "the kind of RAM that holds operands and results")
     fixed_modulus: Modulus | None = parameter(None, "a modulus built into the hardware")
 
     @property
@@ -55,6 +56,18 @@ class Fios(Design):
     def host_values(self, m: int) -> Values:
         """m_prime = -m^-1 mod 2^d."""
         return {"m_prime": negated_inverse(m, self.d)}
+
+    def hard_cases(self) -> Iterator[Values]:
+        """Signed words and digits at either end of their range, and carries that run through all of them."""
+
+        def extremes(bits: int) -> list[int]:
+            ones = sum(1 << low for low in range(0, self.n, bits))
+            highest = ones * ((1 << bits - 1) - 1)
+            return [value % (1 << self.n - 1) for value in (highest, highest + 1)]  # + 1 gives the lowest
+
+        for word in extremes(self.q):
+            m = self.fixed_modulus or word | 1 << self.n - 1 | 1
+            yield from ({"m": m, "a": a % m, "b": b % m} for a in extremes(self.d) for b in extremes(self.q))
 
     def interval_after(self, cycles: float) -> float:
         return self.plan.interval

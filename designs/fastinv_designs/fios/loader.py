@@ -1,6 +1,7 @@
 """From the operand stream to signed words and digits."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 from amaranth import Array, Cat, Const, Module, Mux, Signal, Value
 from amaranth.lib import stream
@@ -26,63 +27,77 @@ class Load:
 
 def load(m: Module, plan: Plan, i: stream.Interface, delivered: Value) -> Load:
     """Walks through `plan.segments`. Steps that take no word add zeros, or cut another digit from a word."""
+    step, loaded = Signal(), tally(plan, "loaded")
+    within, index, ending, takes = _walk(m, plan, step)
+    complete = ending & within[plan.segments[-1].name]
+    with m.If(step & complete):
+        m.d.sync += loaded.eq(loaded + 1)
+    admitted = _admit(m, plan, step, complete, bank_free=loaded != Cat(delivered[:-1], ~delivered[-1]))
+    m.d.comb += [i.ready.eq(admitted & takes), step.eq(admitted & (i.valid | ~takes))]
+
+    plain, plain_digit = _cut(m, plan, Mux(takes, i.payload.data, 0), step, within["a"] & ~ending)
+    stepped, ended = delayed(m, step, "stepped", reset=True), delayed(m, ending, "ended")
+    word = _recoded(m, "word", plain, stepped, ended)
+    return Load(
+        storing={name: delayed(m, step & flag, f"storing_{name}") for name, flag in within.items()},
+        bank=delayed(m, loaded[:-1], "bank"),
+        index=delayed(m, index, "place"),
+        plain=plain,
+        word=word,
+        digit=word if plan.d == plan.q else _recoded(m, "digit", plain_digit, stepped, ended),
+        loaded=loaded,
+    )
+
+
+def _walk(m: Module, plan: Plan, step: Value) -> tuple[dict[str, Value], Value, Value, Value]:
+    """Of the next step: a flag for each segment, its address, and whether it ends one or takes a word."""
     segments = plan.segments
     current = Signal(len(segments), init=1)  # one-hot
     index = Signal(range(max(plan.digits, plan.period)), init=segments[0].first)
-    ending = Signal(init=len(segments[0].takes) == 1)  # this is the last step of its segment
-    takes = Signal(init=1)
-    admitted, step, loaded = Signal(init=1), Signal(), tally(plan, "loaded")
-    m.d.comb += [i.ready.eq(admitted & takes), step.eq(admitted & (i.valid | ~takes))]
-
+    ending, takes = Signal(init=len(segments[0].takes) == 1), Signal(init=1)
     with m.If(step):
-        for number, (segment, following) in enumerate(
-            zip(segments, segments[1:] + segments[:1], strict=True)
-        ):
-            with m.If(current[number] & ending):
+        for flag, (segment, following) in zip(current, pairwise([*segments, segments[0]]), strict=True):
+            with m.If(flag & ending):
                 m.d.sync += [index.eq(following.first), ending.eq(len(following.takes) == 1), takes.eq(1)]
-            with m.Elif(current[number]):
+            with m.Elif(flag):
                 last = segment.first + len(segment.takes) - 1
                 next_takes = Const(sum(bit << at for at, bit in enumerate(segment.takes[1:], segment.first)))
                 m.d.sync += [index.eq(index + 1), ending.eq(index == last - 1)]
                 m.d.sync += takes.eq(next_takes.bit_select(index, 1))
         with m.If(ending):
             m.d.sync += current.eq(current.rotate_left(1))
+    return {each.name: flag for each, flag in zip(segments, current, strict=True)}, index, ending, takes
 
-    # Operations start `interval` apart, so each finds its way in the ring free, and all take equally long.
-    begun = Signal()
-    rested = Timer(m, admitted & ~begun, first=plan.interval - 2, last=plan.interval - 2)
-    bank_free = loaded != Cat(delivered[:-1], ~delivered[-1])
+
+def _admit(m: Module, plan: Plan, step: Value, complete: Value, *, bank_free: Value) -> Value:
+    """High while an operation may load.
+
+    Operations begin at least `interval` apart. Back to back, each then finds a way of the ring free just as
+    it has loaded, and takes no longer than it would alone.
+    """
+    admitted, begun, may_begin = Signal(init=1), Signal(), bank_free
+    if plan.bank_bits:
+        rest = plan.interval - 2
+        may_begin &= Timer(m, admitted & ~begun, first=rest, last=rest).from_cycle(rest)
     with m.If(step):
-        m.d.sync += begun.eq(1)
-        with m.If(ending & current[-1]):
-            m.d.sync += [begun.eq(0), admitted.eq(0), loaded.eq(loaded + 1)]
-    with m.If(~admitted & bank_free & (rested.from_cycle(plan.interval - 2) if plan.bank_bits else 1)):
+        m.d.sync += [begun.eq(~complete), admitted.eq(~complete)]
+    with m.If(~admitted & may_begin):
         m.d.sync += admitted.eq(1)
-
-    within = {segment.name: flag for segment, flag in zip(segments, current, strict=True)}
-    storing = {name: delayed(m, step & flag, f"storing_{name}") for name, flag in within.items()}
-    plain, unsigned_digit = _cut(m, plan, Mux(takes, i.payload.data, 0), step, within["a"] & ~ending)
-    stepped, ended = delayed(m, step, "stepped", reset=True), delayed(m, ending, "ended")
-    word = _recoded(m, "word", plain, stepped, ended)
-    digit = word if plan.d == plan.q else _recoded(m, "digit", unsigned_digit, stepped, ended)
-    return Load(
-        storing, delayed(m, loaded[:-1], "bank"), delayed(m, index, "place"), plain, word, digit, loaded
-    )
+    return admitted
 
 
 def _cut(m: Module, plan: Plan, data: Value, step: Value, more_digits: Value) -> tuple[Value, Value]:
     """The word and the digit of the step that was made a cycle ago."""
-    gear = Signal(range(plan.gears))
-    with m.If(step):
-        m.d.sync += gear.eq(Mux(more_digits & (gear != plan.gears - 1), gear + 1, 0))
     gears = range(plan.gears)
+    gear = Signal(gears)
+    with m.If(step):
+        m.d.sync += gear.eq(Mux(more_digits & (gear != gears[-1]), gear + 1, 0))
     shifts = step & Array(plan.top_word(each) > plan.top_word(each - 1) for each in gears)[gear]
     word = delayed(m, data, "plain", when=shifts)
     window = Cat(delayed(m, word, "earlier", when=shifts), word)
     offsets = [each * plan.d - (plan.top_word(each) - 1) * plan.q for each in gears]
-    return word, Value.cast(
-        Array(window[low : low + plan.d] for low in offsets)[delayed(m, gear, "last_gear")]
-    )
+    digits = Array(window[low : low + plan.d] for low in offsets)
+    return word, Value.cast(digits[delayed(m, gear, "last_gear")])
 
 
 def _recoded(m: Module, name: str, word: Value, valid: Value, last: Value) -> Value:

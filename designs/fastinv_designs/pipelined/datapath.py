@@ -27,6 +27,11 @@ class Datapath:
     def digit_bits(self) -> int:
         return ceil_div(self.n, self.passes)
 
+    @property
+    def guard_bits(self) -> int:
+        """Bits that quotient * m keeps below the result: what it drops is then below half a unit of that."""
+        return self.digit_bits.bit_length() + 1
+
     @cached_property
     def inputs(self) -> dict[str, Node]:
         widths = {"a": self.n, "b": self.n}
@@ -46,7 +51,7 @@ class Datapath:
         quotient = total(*self._times(partial.between(0, h), m_prime, 0, h), high=h)
 
         # The lowest h bits of the sum are zeros, so a sum that is off by less than half of 2^h rounds to it.
-        low = max(0, h - h.bit_length() - 1)
+        low = max(0, h - self.guard_bits)
         plus, minus = self._times(quotient.between(0, h), self.modulus or given["m"], low, high)
         rounding = [Term((ONE,), h - 1)] if low else []
         multiple = total(plus + rounding, minus, low=low, high=high)

@@ -1,0 +1,69 @@
+import pytest
+
+import fastinv
+from fastinv.core import Unsupported
+from fastinv_designs.fios import Fios
+from fastinv_designs.fios.model import signed_digits
+
+slow = pytest.mark.slow
+
+
+@pytest.mark.parametrize(
+    "params",
+    [
+        {"n": 24, "q": 6, "d": 4, "tiles": 6},  # five ways, and a word that the stream does not bring
+        pytest.param({"n": 20, "q": 6, "d": 4, "tiles": 1}, marks=slow),
+        pytest.param({"n": 4, "tiles": 1, "overlap": False}, marks=slow),  # one word and one digit
+        pytest.param({"n": 18, "q": 9, "d": 2, "tiles": 10, "fixed_modulus": 262_139}, marks=slow),
+        pytest.param({"n": 4096, "q": 27, "tiles": 24, "memory": "block"}, marks=slow),
+    ],
+    ids=str,
+)
+def test_hardware_equals_model_and_gmpy2(params):
+    verdict = fastinv.verify("fios", constant_time=True, **params)
+    assert verdict.ok, verdict
+
+
+@slow
+@pytest.mark.parametrize("tiles", [1, 4])
+def test_every_input_at_6_bits(tiles):
+    verdict = fastinv.verify("fios", n=6, q=3, d=2, tiles=tiles, exhaustive=True)
+    assert verdict.ok, verdict
+    assert verdict.simulated_cases == sum(m * m for m in range(3, 64, 2))
+
+
+@slow
+def test_boringssl_products(shared):
+    runs = fastinv.run("fios", vectors=shared / "vectors/mod_mul_boringssl.json", n=1024, q=27, tiles=10)
+    assert [run.fault for run in runs] == [None] * 114
+
+
+def test_the_hard_cases_hold_the_extreme_digits():
+    cases = list(Fios(n=256, q=27).hard_cases())
+    for name, bits, count in (("a", 18, 14), ("b", 27, 9)):
+        found = {digit for case in cases for digit in signed_digits(case[name], bits, count)}
+        assert found == {-(2 ** (bits - 1)), 2 ** (bits - 1) - 1}
+
+
+@pytest.mark.parametrize(
+    ("n", "q", "tiles", "cycles", "interval"),
+    [
+        (256, 18, 1, 549, 480),
+        (256, 18, 2, 313, 240),
+        (256, 18, 4, 209, 128),
+        (256, 27, 6, 171, 55),
+        (1024, 27, 10, 683, 468),
+        (1024, 27, 30, 675, 156),
+        (2048, 27, 20, 1348, 924),
+        (2048, 27, 46, 1511, 385),
+    ],
+)
+def test_the_documented_cycle_counts(n, q, tiles, cycles, interval):
+    design = Fios(n=n, q=q, tiles=tiles)
+    assert (design.timing().cycles, design.interval_after(cycles)) == (cycles, interval)
+
+
+@pytest.mark.parametrize(("params", "cause"), [({"tiles": 3}, "is odd"), ({"q": 16}, "wider than a word")])
+def test_what_cannot_be_built_is_refused(params, cause):
+    with pytest.raises(Unsupported, match=cause):
+        Fios(n=64, **params)
