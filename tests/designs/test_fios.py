@@ -11,7 +11,7 @@ slow = pytest.mark.slow
 @pytest.mark.parametrize(
     "params",
     [
-        {"n": 24, "q": 6, "d": 4, "tiles": 6},  # five ways, and a word that the stream does not bring
+        {"n": 24, "q": 6, "d": 4, "tiles": 6},  # four ways, and a word that the stream does not bring
         pytest.param({"n": 20, "q": 6, "d": 4, "tiles": 1}, marks=slow),
         pytest.param({"n": 4, "tiles": 1, "overlap": False}, marks=slow),  # one word and one digit
         pytest.param({"n": 18, "q": 9, "d": 2, "tiles": 10, "fixed_modulus": 262_139}, marks=slow),

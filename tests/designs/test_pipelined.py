@@ -34,7 +34,9 @@ def test_every_input_at_6_bits(passes):
 
 @slow
 def test_boringssl_products(shared):
-    runs = fastinv.run("pipelined", vectors=shared / "vectors/mod_mul_boringssl.json", n=1024, passes=32, q=26)
+    runs = fastinv.run(
+        "pipelined", vectors=shared / "vectors/mod_mul_boringssl.json", n=1024, passes=32, q=26
+    )
     assert [run.fault for run in runs] == [None] * 114
 
 
