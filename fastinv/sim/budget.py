@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from fastinv.core import ceil_div
 
-from . import cxxrtl
+from .cxxrtl.build import is_array
 from .simulation import Bench
 
 _MOST_CYCLES = 4_000_000
@@ -35,6 +35,6 @@ class Budget:
         words = sum(
             ceil_div(int(bits or 1), 32) for bits in re.findall(r"\n *wire (?:width (\d+))?", bench.rtlil)
         )
-        words *= _UNOPTIMISED if cxxrtl.is_array(bench.rtlil) else 1
+        words *= _UNOPTIMISED if is_array(bench.rtlil) else 1
         cycles = min(_MOST_CYCLES, _MOST_WORK // words)
         return cls(random_cases, small_cases, cycles, min(cycles // 2, n * _SPARE_WORK_PER_BIT // words))

@@ -22,6 +22,7 @@ from fastinv.flows.tools import YOSYS
 
 from . import cxxrtl
 from .constant_time import Proof, prove
+from .cxxrtl.build import executable, yosys_script
 from .driver import Operation, Script, Trace
 from .graph import GRAPH_SCRIPT, Graph
 
@@ -95,7 +96,7 @@ class Bench:
             design.word_bits, sum(design.output_words.values()), bool(design.job.count), operations
         )
         if self.simulator == "cxxrtl":
-            return cxxrtl.simulate(self.program(waveform=vcd is not None), script, vcd)
+            return cxxrtl.simulate(self.rtlil, script, vcd, self.program(waveform=vcd is not None))
         if self.simulator == "amaranth":
             from . import pysim
 
@@ -105,7 +106,7 @@ class Bench:
 
     def program(self, *, waveform: bool) -> Path:
         if waveform not in self._programs:
-            self._programs[waveform] = cxxrtl.executable(
+            self._programs[waveform] = executable(
                 self.rtlil,
                 has_count=bool(self.design.job.count),
                 waveform=waveform,
@@ -122,7 +123,7 @@ class Bench:
         """One run of Yosys serves the lint, the proof and the compiled simulator."""
         steps = {"graph.json": GRAPH_SCRIPT}
         if self.simulator == "cxxrtl":
-            steps["design.cc"] = cxxrtl.yosys_script(waveform=False)
+            steps["design.cc"] = yosys_script(waveform=False)
         script = "; ".join(f"{commands} {name}" for name, commands in steps.items())
         with work_folder() as folder:
             (folder / "top.il").write_text(self.rtlil, encoding="utf-8")

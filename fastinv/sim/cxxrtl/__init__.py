@@ -10,14 +10,16 @@ from fastinv.flows.measurement import StageFailure
 from fastinv.flows.process import last_error, run_tool, work_folder
 
 from ..driver import Fault, Script, Trace
-from .build import compiler, executable, is_array, yosys_script
+from .build import compiler, executable
 
-__all__ = ["compiler", "executable", "is_array", "simulate", "yosys_script"]
+__all__ = ["compiler", "simulate"]
 
 _HEADER, _OPERATION, _TRACE = struct.Struct("<3Q"), struct.Struct("<14Q"), struct.Struct("<8Q")
 
 
-def simulate(program: Path, script: Script, vcd: Path | None = None) -> list[Trace]:
+def simulate(rtlil: str, script: Script, vcd: Path | None = None, program: Path | None = None) -> list[Trace]:
+    """`program` is the `executable`, for a caller that has it."""
+    program = program or executable(rtlil, has_count=script.has_count, waveform=vcd is not None)
     size = 4 * ceil_div(script.word_bits, 32)
     with work_folder() as folder:
         (folder / "script.bin").write_bytes(_encode(script, size))
