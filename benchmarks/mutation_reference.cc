@@ -47,7 +47,7 @@ static void power_up(Ports &ports) {
         if (!state()[index].next) std::copy(kept[index].begin(), kept[index].end(), state()[index].chunks);
 }
 
-// `reach` is the length of an earlier episode, which is where a reset may fall.
+// Gives 0 after a reset, 1 for a breach of the protocol, and else the hash. A reset falls within `reach` cycles.
 static uint64_t episode(uint64_t number, size_t &next_case, uint64_t reach) {
     seed = number << 32;
     Chunks i_data(chunks), o_data(chunks), held;
@@ -61,7 +61,7 @@ static uint64_t episode(uint64_t number, size_t &next_case, uint64_t reach) {
     next_case += reset_at ? 0 : operations;
 
     size_t sent = 0, received = 0;
-    uint64_t hash = 0, words = 0, start = 0, rested = 0;
+    uint64_t hash = 0xCBF29CE484222325, words = 0, start = 0, rested = 0;
     for (uint64_t now = 1; reset_at || received < operations * result_words || rested++ < idle; now++, cycles++) {
         ports.rst = now == reset_at;
         ports.i_valid = ports.i_valid || (sent < operations * operand_words && draw() % 8 < in_rate);
