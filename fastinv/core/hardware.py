@@ -17,7 +17,10 @@ class Core(wiring.Component):
     `o` gives the design's `output_words`, zero- or sign-extended. `last` marks the final word, and `error`
     is valid with it. Once `o.valid` is high, it and the payload hold until `o.ready` takes the word.
 
-    One cycle of reset, at any time, abandons the operation.
+    `o.valid` never waits for `o.ready`, and either stream may stall for any time.
+
+    One cycle of reset, at any time, abandons every operation under way. It must also be enough at power-up,
+    when registers and blank memories hold noise, whatever their initial values.
     """
 
     i: stream.Interface

@@ -42,7 +42,7 @@ def within(budget: int, steps: Iterable[Step]) -> list[Step]:
 def _groups_within(budget: int, groups: Iterable[list[Step]]) -> list[Step]:
     script: list[Step] = []
     for group in groups:
-        budget -= sum(min(step.cycles, step.operation.reset_at or step.cycles) for step in group)
+        budget -= sum(step.operation.reset_at or step.cycles + step.operation.pause_in for step in group)
         if script and budget < 0:
             break
         script += group
@@ -56,6 +56,8 @@ class Protocol:
         self._design, self._steps, self._held, self._budget, self._rng = design, steps, held, budget, rng
         self._operand_words = len(steps[0].operation.words)
         self._result_words = sum(design.output_words.values())
+        # Beside `error` the values mean nothing, and would hide what a reset left behind.
+        self._telling = steps + 3 * [step for step in steps if design.job.plain(step.inputs) is not None]
 
     def script(self) -> list[Step]:
         cycles = self._budget.cycles
@@ -67,14 +69,15 @@ class Protocol:
             *within(cycles // 4, self._stalls()),
             *within(cycles // 16, self._waiting_consumer()),
             *self._long_stalls(),
-            *_groups_within(cycles // 2, self._resets()),
+            *_groups_within(cycles // 2, self._resets(idle=False)),
+            *_groups_within(self._budget.spare_cycles // 2, self._resets(idle=True)),
             *_groups_within(cycles // 16, self._large_counts()),
             *within(cycles // 8, self._power_ups()),
             idle._replace(condition=POWER_UP),
         ]
 
     def _any(self) -> Step:
-        return self._rng.choice(self._steps)
+        return self._rng.choice(self._telling)
 
     def _shuffled(self, number: int) -> Iterator[Step]:
         return islice(cycle(self._rng.sample(self._steps, len(self._steps))), number)
@@ -112,21 +115,29 @@ class Protocol:
             yield self._any().under(LONG_STALL, pause_in=longest)
             yield self._any().under(LONG_STALL, pause_out=longest, pause_word=self._result_words - 1)
 
-    def _resets(self) -> Iterator[list[Step]]:
-        """Each group is an operation that a reset ends, and then one that must be right, or a crowd."""
+    def _resets(self, *, idle: bool) -> Iterator[list[Step]]:
+        """Each group is an operation that a reset ends, and then one that must be right, or a crowd.
+
+        What a reset missed may spoil an operation that follows at once, or run on by itself while the core
+        is `idle`. A fourth of the groups take the other way, for a core that has time for one round only.
+        """
         rng = self._rng
         for index, victim in enumerate(self._victims()):
-            if self._held > 1 and (index % 3 == 0 or victim.operation.pause_out):
+            twice = [self._any().under(RESET, reset_at=rng.randint(1, 3))] * (index % 8 == 6 and not idle)
+            if idle != (index % 4 == 3):
+                yield [victim, self._any().under(RESET, pause_in=victim.cycles + 8)]
+            elif self._held > 1 and (index % 3 == 0 or victim.operation.pause_out):
                 yield [victim, *self._crowd(RESET)]
             else:
-                twice = [self._any().under(RESET, reset_at=rng.randint(1, 3))] * (index % 8 == 7)
                 after = {"eager": rng.random() < 0.5, "pause_in": rng.choice((0, 0, rng.randint(1, 8)))}
                 yield [victim, *twice, self._any().under(RESET, **after)]
 
     def _victims(self) -> Iterator[Step]:
         """The kinds take turns, so that a slow core meets each; then every cycle of a short operation."""
         rng = self._rng
-        short = [step for step in self._steps if step.cycles**2 <= self._budget.cycles // 16]
+        affordable = max(self._budget.cycles // 16, self._budget.spare_cycles // 2)
+        short = [step for step in self._steps if step.cycles**2 <= affordable]
+        longest = max(self._steps, key=lambda step: step.cycles)
         for turn in range(_STALLED_RESETS if self._budget.is_ample else 2):
             step, wait = self._any(), rng.randint(2, 9)
             word = rng.randrange(self._result_words) if turn else 0
@@ -134,13 +145,15 @@ class Protocol:
             yield step.under(RESET, reset_at=rng.randint(1, step.cycles))
             word = rng.randrange(self._operand_words)
             yield step.under(RESET, pause_in=step.cycles + 16, pause_word=word, reset_at=word + wait + 8)
-            if not short:
+            if longest not in short:
                 yield step.under(RESET, reset_at=rng.randint(1, self._operand_words + 8) if turn else 1)
                 yield step.under(RESET, reset_at=max(1, step.cycles - rng.randint(1, self._result_words + 8)))
-        victim = max(short, key=lambda step: step.cycles) if short else self._any()
-        moments = range(1, victim.cycles + 1)
-        for moment in moments if short else rng.sample(moments, min(_SAMPLED_RESETS, len(moments))):
-            yield victim.under(RESET, reset_at=moment)
+        if short:
+            victim = max(rng.sample(short, len(short)), key=lambda step: step.cycles)
+            yield from (victim.under(RESET, reset_at=moment + 1) for moment in range(victim.cycles))
+        if longest not in short:
+            for moment in rng.sample(range(longest.cycles), min(_SAMPLED_RESETS, longest.cycles)):
+                yield longest.under(RESET, reset_at=moment + 1)
 
     def _large_counts(self) -> Iterator[list[Step]]:
         """They would take too long, but a core that loses a bit of its count shows it by being done."""
@@ -152,8 +165,9 @@ class Protocol:
     def _power_ups(self) -> Iterator[Step]:
         noises = chain((Noise.RANDOM, Noise.ONES, Noise.ZEROS), cycle([Noise.RANDOM]))
         number = _POWER_UPS if self._budget.is_ample else 8
-        for noise, step in zip(noises, self._shuffled(number), strict=False):
-            yield step.under(POWER_UP, power_up=noise, pause_in=self._rng.choice((0, 0, 4)))
+        for noise in islice(noises, number):
+            step = self._any()
+            yield step.under(POWER_UP, power_up=noise, pause_in=self._rng.choice((0, 0, 4, step.cycles)))
 
 
 def summary(script: list[Step]) -> str:

@@ -56,6 +56,17 @@ PROTOCOL = {
         ],
         "after a reset",
     ),
+    "runs on after a reset, if it is left alone": (
+        [
+            added(
+                "fuse = Signal(12, reset_less=True)",
+                "m.d.sync += fuse.eq(Mux(self.i.ready & self.i.valid, 0, fuse << 1))",
+            ),
+            added(*when("phase == 5", "fuse.eq(1)"), *when("self.o.valid", "fuse.eq(0)")),
+            added(*when("fuse[11] & (phase == 0) & ~self.i.valid", "phase.eq(steps + 2)")),
+        ],
+        "after a reset: o.valid is high",
+    ),
     "trusts an initial value": (
         [
             added("broken = Signal(reset_less=True)", *when("self.o.valid & (modulus == 0)", "broken.eq(1)")),
