@@ -3,6 +3,7 @@
 import io
 from collections.abc import Sequence
 from contextlib import redirect_stdout
+from typing import Any
 
 import numpy as np
 import textalloc
@@ -21,8 +22,14 @@ def placed(
     """Those of `texts` that find room near their anchors, off the `markers`, the `line` and each other."""
     sheet = FigureCanvasAgg(Figure(figsize=(size[0] / 72, size[1] / 72))).figure
     ax = sheet.add_axes((0, 0, 1, 1), xlim=(0, size[0]), ylim=(0, size[1]))
-    (xs, ys), (marker_xs, marker_ys), (line_xs, line_ys) = map(np.transpose, (anchors, markers, line))
-    obstacles = {"x_scatter": marker_xs, "y_scatter": marker_ys, "scatter_sizes": [5] * len(markers)}
+    (xs, ys), (marker_xs, marker_ys), (line_xs, line_ys) = (
+        np.array(each).T for each in (anchors, markers, line)
+    )
+    obstacles: dict[str, Any] = {
+        "x_scatter": marker_xs,
+        "y_scatter": marker_ys,
+        "scatter_sizes": [5] * len(markers),
+    }
     obstacles |= {
         "x_lines": [line_xs],
         "y_lines": [line_ys],

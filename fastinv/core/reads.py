@@ -103,7 +103,7 @@ class _Watcher:
         if kind in ("env", "process"):
             if not by_library and (kind == "process" or way <= {"os", "collections", "_collections_abc"}):
                 self._note(f"{kind}:{name}")
-        elif not by_library or (kind in ("file", "output") and "site-packages" not in name):
+        elif not by_library or ("site-packages" not in name and "importlib" not in way):  # not its own files
             if not Path(name).is_absolute():
                 self._note("cwd:")
             with suppress(ValueError):
