@@ -80,18 +80,9 @@ class Flow:
     def _verified(self, design: Design) -> Generator[Task, Record, tuple[Task, Record]]:
         """A run that read something else than is here now is made again, with that sent along."""
         owners, stale, sent = classes(design), None, set[str]()
-        source = {
-            f"{kind}:{file}"
-            for cls in owners
-            for file in self.sources.files(cls)
-            for kind in ("file", "path")
-        }
         while True:
             record = yield (task := replace(self.verify_task(design), label=str(design), stale=stale))
-            reads = {
-                read: seen for read, seen in record.values.get("reads", {}).items() if read not in source
-            }
-            self._reads[task.label] = reads
+            self._reads[task.label] = reads = record.values.get("reads", {})
             if not (differing := set(changed(reads, self.sources.state))) - sent:
                 break
             for read in differing - sent:

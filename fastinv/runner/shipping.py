@@ -1,11 +1,14 @@
-"""A design's files, on their way to the process that verifies it, which may be on another machine."""
+"""A design's files on their way to its verification, on any machine, and its reads on the way back."""
 
+import json
 import os
 import sys
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from fastinv.core.reads import state
+from fastinv.core.hashing import digest
+from fastinv.core.reads import Reads, state
 
 
 @dataclass
@@ -42,6 +45,33 @@ class Parcel:
         sys.path[:0] = [str(moved(each, folder)) for each in self.path]
         os.chdir(moved(self.cwd, folder))
         return str(folder)
+
+
+@dataclass
+class Journal:
+    """A verification's reads, by the sweep's own paths. Each is written at once: the design may hang."""
+
+    folder: Path  # the work folder, whose files this run has made
+    root: str = ""  # as `Parcel.unpack` returns it
+    cwd: str = ""
+    _source: set[str] = field(default_factory=set)
+
+    def note(self, read: str) -> None:
+        name = read.replace(self.root, "", 1)
+        if str(self.folder) not in name:
+            seen = "source" if read in self._source else digest(self.cwd) if read == "cwd:" else state(read)
+            with (self.folder / "reads.jsonl").open("a") as file:
+                print(json.dumps([name, seen]), file=file)
+
+    def leave_out(self, source: Iterable[Path]) -> None:
+        """These files are in the stage's key already, without their comments."""
+        self._source = {f"{kind}:{file}" for file in source for kind in ("file", "path")}
+        for read in self._source:
+            self.note(read)
+
+    def reads(self) -> Reads:
+        lines = file.read_text().split("\n")[:-1] if (file := self.folder / "reads.jsonl").exists() else []
+        return {read: seen for read, seen in dict(map(json.loads, lines)).items() if seen != "source"}
 
 
 def moved(name: str, folder: Path) -> Path:

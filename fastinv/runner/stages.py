@@ -1,7 +1,6 @@
 """Running a stage: a function from plain values to a result, here or on a cluster."""
 
 import gzip
-import json
 import pickle
 import sys
 from collections.abc import Callable, Mapping
@@ -15,6 +14,7 @@ from fastinv.flows.process import budget, last_error, run_tool, work_folder
 from fastinv.flows.tools import Tool
 from fastinv.targets import Product, Target, Work, options
 
+from .shipping import Journal
 from .sources import Code
 
 _LOG_LIMIT = 4 << 20  # bytes; a longer log keeps its start and its end
@@ -67,15 +67,13 @@ def verify(request: dict[str, Any], folder: Path) -> Product:
     """In a process of its own, since a design's code can hang, crash or run out of memory."""
     (folder / "request.pickle").write_bytes(pickle.dumps(request))
     command = [sys.executable, "-P", "-c", "from fastinv.runner.verifier import main; main()"]
-    (journal := folder / "reads.jsonl").touch()
     try:
         if status := run_tool(command, folder, name="verification", env={"TMPDIR": str(folder)}):
             raise StageFailure("tool_error", f"verification: {last_error(folder / 'tool.log', status)}")
         values, netlist = pickle.loads((folder / "product.pickle").read_bytes())
     except StageFailure as failure:
         values, netlist = {"status": failure.status, "reason": failure.reason}, None
-    reads = dict(map(json.loads, journal.read_text().split("\n")[:-1]))
-    return Product(values | {"reads": reads}, netlist)
+    return Product(values | {"reads": Journal(folder).reads()}, netlist)
 
 
 def on_target(

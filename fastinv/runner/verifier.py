@@ -1,21 +1,19 @@
 """The verify stage as a program: from `request.pickle` to `product.pickle` in the current folder."""
 
-import json
 import pickle
 from pathlib import Path
 from typing import Any
 
 from fastinv.core import Design, FastinvError, registry
-from fastinv.core.hashing import digest
 from fastinv.core.plugins import is_file_reference, packages
-from fastinv.core.reads import recorded, state
+from fastinv.core.reads import recorded
 from fastinv.flows.fingerprint import netlist_hash
 from fastinv.flows.measurement import StageFailure
 from fastinv.sim.simulation import Bench
 from fastinv.sim.timing import measured_interval, measured_timing
 from fastinv.sim.verification import Verdict, check
 
-from .shipping import moved
+from .shipping import Journal, moved
 from .sources import Sources, classes
 
 
@@ -41,14 +39,15 @@ def _first_failure(verdict: Verdict) -> str:
     return f"{verdict.failures[0].message}; replay: {verdict.failures[0].replay}"
 
 
-def _design(request: dict[str, Any], root: str) -> Design:
+def _design(request: dict[str, Any], root: str, journal: Journal) -> Design:
     params = {"": request["reference"], **request["params"]}
     params |= {key: str(moved(v, Path(root))) for key, v in params.items() if root and is_file_reference(v)}
-    design = registry.design(params.pop(""), **params)
-    if Sources().hash(classes(design)) != request["source"]:
+    design, sources = registry.design(params.pop(""), **params), Sources()
+    if sources.hash(classes(design)) != request["source"]:
         raise FastinvError(
             f"the source of {design.name}, or Amaranth's version, is not that of the sweep's start"
         )
+    journal.leave_out(file for cls in classes(design) for file in sources.files(cls))
     return design
 
 
@@ -56,25 +55,15 @@ def main() -> None:
     folder = Path.cwd()
     request = pickle.loads((folder / "request.pickle").read_bytes())
     root = request["parcel"].unpack(folder / "user")
-
-    def note(read: str) -> None:
-        """At once, since the design may yet hang. What is in the work folder was made by this run."""
-        if str(folder) not in (name := read.replace(root, "", 1)):
-            with (folder / "reads.jsonl").open("a") as journal:
-                seen = digest(request["parcel"].cwd) if read == "cwd:" else state(read)
-                print(json.dumps([name, seen]), file=journal)
-
-    netlist = None
+    journal, netlist = Journal(folder, root, request["parcel"].cwd), None
     try:
-        with recorded(packages(), note):
-            bench = Bench(_design(request, root), request["simulator"])
+        with recorded(packages(), journal.note):
+            bench = Bench(_design(request, root, journal), request["simulator"])
             values, netlist = request["examine"](bench), bench.rtlil
         values |= {"netlist_hash": netlist_hash(netlist), "netlist_bytes": len(netlist)}
     except (FastinvError, ValueError, OSError) as error:
-        values = {
-            "status": error.status if isinstance(error, StageFailure) else "tool_error",
-            "reason": str(error),
-        }
+        status = error.status if isinstance(error, StageFailure) else "tool_error"
+        values = {"status": status, "reason": str(error)}
     if reason := values.get("reason"):
         values["reason"] = reason.replace(root, "")
     (folder / "product.pickle").write_bytes(pickle.dumps((values, netlist)))
