@@ -47,7 +47,7 @@ class Examination:
             self._notes.append(summary(script))
             trial.run(script)
             if not given:
-                self._more_cases(cases)
+                self._more_cases(cases, held)
         failures = sorted(trial.failures, key=lambda failure: failure.against != "model")
         counts = self._modelled if design.has_model else self._simulated, self._simulated, trial.cycles
         return Verdict(design, self._bench.simulator, *counts, failures, notes=self._notes)
@@ -84,7 +84,7 @@ class Examination:
         self._slowest = max(_durations(traces))
         observed = list(zip(script, traces, strict=True))
         streamed = observed[len(steps) - (not length) :]
-        while 3 < 3 * held_at_once([trace for _, trace in streamed]) > len(streamed) < _LONGEST_STREAM:
+        while len(streamed) < _LONGEST_STREAM and _may_hold_more(streamed):
             script = _stream(steps, 4 * len(streamed))
             streamed = list(zip(script, self._trial.run(script), strict=True))
         return observed[: len(steps)], streamed
@@ -111,7 +111,7 @@ class Examination:
             for (step, _), cycles in zip(alone, _durations([trace for _, trace in alone]), strict=True)
         ]
 
-    def _more_cases(self, constructed: list[Values]) -> None:
+    def _more_cases(self, constructed: list[Values], held: int) -> None:
         """Random ones, and every input at a small width; or every input, where the design is that small."""
         design, budget, failures = self._design, self._budget, self._trial.failures
         everything = all_cases_up_to(design, budget.small_cases) or []
@@ -122,10 +122,11 @@ class Examination:
         kind = "that are all the rest" if everything else "random ones"
         self._notes.insert(0, f"{len(constructed):,} constructed cases, and {len(more):,} {kind}")
 
-        steps = within(budget.spare_cycles, self._steps(more))
+        steps = [_varied(step, index // 16, held) for index, step in enumerate(self._steps(more))]
+        steps = within(budget.spare_cycles, steps)
         if steps and steps[0].cycles <= budget.spare_cycles:
             self._simulated += len(steps)
-            self._trial.run([_sometimes_stalled(step, index // 16) for index, step in enumerate(steps)])
+            self._trial.run(steps)
         if design.sound and not everything and not failures:
             note, found = try_small_width(self._bench, budget.small_cases, 16 * self._slowest + 1000)
             self._notes.insert(1, note)
@@ -137,6 +138,11 @@ def _durations(traces: list[Trace]) -> list[int]:
     return [end - start for start, end in pairwise([1, *(trace.end for trace in traces)])]
 
 
+def _may_hold_more(streamed: _Observed) -> bool:
+    held = held_at_once([trace for _, trace in streamed])
+    return held > 1 and 3 * held > len(streamed)
+
+
 def _stream(steps: list[Step], length: int) -> list[Step]:
     """`length` operations that wait for nothing, from an idle core, and a probe."""
     first, *rest, last = islice(cycle(steps), length + 1)
@@ -144,6 +150,9 @@ def _stream(steps: list[Step], length: int) -> list[Step]:
     return [first.under(STREAM), *eager, last.under(STREAM, eager=True, probe=True)]
 
 
-def _sometimes_stalled(step: Step, block: int) -> Step:
-    stall_in, stall_out = STALL_CHANCES[block // 4 % len(STALL_CHANCES)]
-    return step.under(STALLS, eager=True, stall_in=stall_in, stall_out=stall_out) if block % 4 == 3 else step
+def _varied(step: Step, block: int, held: int) -> Step:
+    """Of four blocks of random cases, one is stalled. An overlapping core streams all blocks but a few."""
+    if block % 4 == 3:
+        stall_in, stall_out = STALL_CHANCES[block // 4 % len(STALL_CHANCES)]
+        return step.queued(STALLS, held, stall_in=stall_in, stall_out=stall_out)
+    return step.queued(STREAM, held) if held > 1 and block % 16 != 2 else step

@@ -5,7 +5,7 @@ from itertools import chain, cycle, islice
 from random import Random
 from typing import Any, NamedTuple
 
-from fastinv.core import Design, Outcome, Values
+from fastinv.core import Design, Outcome, Values, ceil_div
 from fastinv.core.limits import COUNT_BITS
 
 from .budget import Budget
@@ -32,6 +32,10 @@ class Step(NamedTuple):
         operation = self.operation._replace(**settings)
         limit = operation.limit + settings.get("pause_in", 0) + settings.get("pause_out", 0)
         return self._replace(operation=operation._replace(limit=limit), condition=condition)
+
+    def queued(self, condition: str, held: int, **settings: Any) -> "Step":
+        """Offered at once, so that it shares its cycles with the `held` operations in the core."""
+        return self.under(condition, eager=True, **settings)._replace(cycles=ceil_div(self.cycles, held))
 
 
 def within(budget: int, steps: Iterable[Step]) -> list[Step]:
@@ -84,7 +88,7 @@ class Protocol:
 
     def _crowd(self, condition: str) -> list[Step]:
         """Enough operations on offer to fill the core."""
-        return [step.under(condition, eager=True) for step in self._shuffled(2 * self._held - 1)]
+        return [step.queued(condition, self._held) for step in self._shuffled(2 * self._held - 1)]
 
     def _all_at_once(self) -> list[Step]:
         """For a core so slow that one more operation must do."""
@@ -98,12 +102,13 @@ class Protocol:
         spell = 2 * self._held - 1
         for index, step in enumerate(self._shuffled(max(_STALLED, len(STALL_CHANCES) * spell))):
             stall_in, stall_out = STALL_CHANCES[index // spell % len(STALL_CHANCES)]
-            eager = self._held > 1 or index % 5 > 0
-            yield step.under(STALLS, stall_in=stall_in, stall_out=stall_out, eager=eager)
+            stalled = step.under(STALLS, stall_in=stall_in, stall_out=stall_out)
+            yield stalled.queued(STALLS, self._held) if self._held > 1 or index % 5 else stalled
 
     def _waiting_consumer(self) -> Iterator[Step]:
-        steps = self._shuffled(max(_WAITED, 2 * self._held))
-        return (step.under(WAITING, waits=True, eager=index > 1) for index, step in enumerate(steps))
+        yield self._any().under(WAITING, waits=True)
+        for step in self._shuffled(max(_WAITED, 2 * self._held)):
+            yield step.queued(WAITING, self._held, waits=True)
 
     def _long_stalls(self) -> Iterator[Step]:
         """At the ends of both streams, as far as cycles allow. While a result waits, more is on offer."""

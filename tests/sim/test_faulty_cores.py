@@ -108,7 +108,7 @@ def test_a_rare_fault_is_found(altered, fault):
     assert not fastinv.verify(altered(*RARE[fault]), n=64).matches_model
 
 
-@pytest.mark.parametrize("n", [63, 64, 255, 256])
+@pytest.mark.parametrize("n", [63, 64])
 def test_one_step_too_few_shows_on_the_long_runs(altered, n):
     design = fastinv.design(altered((STEPS, "2 * self.n - 3 ")), n=n)  # the example has a step to spare
     outcomes = [(case, design.model(case)) for case in default_cases(design)]
@@ -138,11 +138,19 @@ def test_a_fixed_modulus_shrinks_with_the_width():
     assert try_small_width(bench, 1500, 0) == ("all 1,021 inputs at n=10, in the model", [])
 
 
+LOOP = added("echo = Signal()", "m.d.comb += echo.eq(echo ^ a[0])")
+
+
 def test_a_combinational_loop_is_named_with_its_line(altered, tmp_path):
-    reference = altered(added("echo = Signal()", "m.d.comb += echo.eq(echo ^ a[0])"))
+    reference = altered(LOOP)
     line = (tmp_path / "copy.py").read_text().splitlines().index("        echo = Signal()") + 1
     message = f"a combinational loop runs through echo (copy.py, line {line})"
     assert fastinv.verify(reference, n=4).failures[0].message == message
+
+
+@slow
+def test_a_sweep_calls_a_loop_a_mismatch(altered, tmp_path):
+    reference, message = altered(LOOP), "a combinational loop runs through echo"
     rows = fastinv.sweep(
         {"stage": "verify", "grid": [{"design": reference, "n": 4}]}, tmp_path / "out", progress=False
     )

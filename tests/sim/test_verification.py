@@ -37,8 +37,14 @@ def test_a_reset_that_fails_in_one_cycle_alone_is_found(altered, cycle):
     assert "after a reset" in verdict.failures[0].message
 
 
-@pytest.mark.parametrize("sim", ["cxxrtl", "amaranth"])
-@pytest.mark.parametrize("fault", FAULTS)
+SEEN_BY_THE_DRIVER = ("no last", "hangs", "speaks first", "deaf to ready")  # the others are judged in Python
+
+
+@pytest.mark.parametrize(
+    ("fault", "sim"),
+    [(fault, "amaranth") for fault in FAULTS]
+    + [pytest.param(x, "cxxrtl", marks=[pytest.mark.slow] * (x not in SEEN_BY_THE_DRIVER)) for x in FAULTS],
+)
 def test_both_drivers_find_each_fault(altered, fault, sim):
     replacement, message = FAULTS[fault]
     verdict = fastinv.verify(altered(replacement), n=8, sim=sim)
