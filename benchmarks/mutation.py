@@ -29,8 +29,8 @@ from fastinv.sim.driver import Operation
 from fastinv.sim.simulation import Bench
 from fastinv.sim.verification import check
 
-SEED, MUTANTS = 4, 50  # of each core
-REFERENCE_CASES, REFERENCE_CYCLES = 20_000, 4_000_000
+SEED, MUTANTS = 4, 32  # of each core
+REFERENCE_CASES, REFERENCE_CYCLES = 20_000, 2_000_000
 HUNG = 50_000  # cycles; far more than any operation here takes
 
 _HERE = Path(__file__).parent

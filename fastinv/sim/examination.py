@@ -116,7 +116,7 @@ class Examination:
         design, budget, failures = self._design, self._budget, self._trial.failures
         everything = all_cases_up_to(design, budget.small_cases) or []
         Random(self._seed).shuffle(everything)
-        drawn = everything or random_cases(design, budget.random_cases, self._seed)
+        drawn = everything or random_cases(design, budget.random_cases(self._slowest), self._seed)
         seen = {tuple(case.values()) for case in constructed}
         more = [case for key, case in {tuple(x.values()): x for x in drawn}.items() if key not in seen]
         kind = "that are all the rest" if everything else "random ones"

@@ -67,7 +67,7 @@ class Protocol:
         cycles = self._budget.cycles
         # The end is an idle spell, in which a result too many would show.
         idle = self._any().under(STALLS, probe=True, pause_in=min(self._steps[0].cycles, _SHORTEST_STALL))
-        if min(step.cycles for step in self._steps) > cycles // 4:
+        if min(step.cycles for step in self._steps) > cycles // 8:
             return [*self._all_at_once(), idle]
         return [
             *within(cycles // 4, self._stalls()),
@@ -92,7 +92,7 @@ class Protocol:
 
     def _all_at_once(self) -> list[Step]:
         """For a core so slow that one more operation must do."""
-        moment = self._rng.randint(1, self._budget.cycles // 4)
+        moment = self._rng.randint(1, self._budget.cycles // 8)
         victim = self._any().under(POWER_UP, power_up=Noise.RANDOM, reset_at=moment)
         condition = f"{RESET}, {STALLS}, {WAITING}"
         return [victim, self._any().under(condition, stall_in=64, waits=True, pause_out=_SHORTEST_STALL)]
