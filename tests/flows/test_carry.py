@@ -122,6 +122,38 @@ def test_a_second_pass_finds_nothing(filled):
     assert _filled(filled) == filled
 
 
+def _chain_before_an_adder(length, first):
+    """LUTs in a row, each reading the last two and two inputs of its own, and the first the net `first`."""
+
+    def cell(kind, parameters, **pins):
+        directions = {pin: "output" if pin in ("Z", "S0") else "input" for pin in pins}
+        connections = {pin: [net] for pin, net in pins.items()}
+        return {
+            "type": kind,
+            "parameters": parameters,
+            "port_directions": directions,
+            "connections": connections,
+        }
+
+    nets, cells = [first, 3, *range(100, 100 + 3 * length, 3)], {}
+    for a, b, z in zip(nets, nets[1:], nets[2:], strict=False):
+        cells[f"lut{z}"] = cell("LUT4", {"INIT": f"{0x6AC3:016b}"}, A=a, B=b, C=z + 1, D=z + 2, Z=z)
+    cells["mask"] = cell("LUT4", {"INIT": f"{0x8888:016b}"}, A=nets[-1], B=4, Z=5)
+    adding = {"INIT0": f"{0x666A:016b}", "INJECT1_0": "NO"}
+    cells["adder"] = cell("CCU2C", adding, A0=6, B0=5, C0="1", D0="1", S0=7)
+    return {"ports": {"y": {"direction": "output", "bits": [7]}}, "cells": cells, "netnames": {}}
+
+
+def test_deep_logic_in_front_is_no_obstacle():
+    module = _chain_before_an_adder(3000, first=2)
+    assert set(module["cells"]) - set(_filled(module)["cells"]) == {"mask"}
+
+
+def test_a_loop_of_luts_is_left_alone():
+    module = _chain_before_an_adder(3, first=106)
+    assert _filled(module) == module
+
+
 def test_yosys_proves_the_adders_equal(family, adders, filled):
     assert _equal(family, adders, filled)
 

@@ -34,7 +34,7 @@ def _fold(site: Site, logic: Logic) -> bool:
     window, own = logic.window(old.pins), logic.freed(old.pins)
     deepest = max(map(logic.depth, old.pins))
     nets: list[Net] = [net for net in window if isinstance(net, int) and logic.depth(net) <= deepest]
-    cones = {net: logic.cone(net, own) for net in window}
+    cones = {net: logic.cone([net], own) for net in window}
 
     def cost(half: Half) -> tuple[int, list[int]]:
         levels = sorted((logic.depth(pin) for pin in half.pins if pin in logic.luts), reverse=True)

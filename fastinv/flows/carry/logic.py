@@ -5,8 +5,10 @@ A truth table is an integer with one bit for each assignment of a window's leave
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
+from graphlib import CycleError, TopologicalSorter
 from itertools import count
 from typing import Any
 
@@ -56,6 +58,18 @@ class Lut:
         return [net for net in self.pins if isinstance(net, int)]
 
 
+def _depths(luts: dict[Net, Lut]) -> dict[Net, int]:
+    """Of the LUTs that no loop leads to."""
+    order = TopologicalSorter({net: [pin for pin in lut.pins if pin in luts] for net, lut in luts.items()})
+    with suppress(CycleError):
+        order.prepare()
+    depths: dict[Net, int] = {}
+    while ready := order.get_ready():
+        depths |= {net: 1 + max(depths.get(pin, 0) for pin in luts[net].pins) for net in ready}
+        order.done(*ready)
+    return depths
+
+
 class Logic:
     def __init__(self, module: dict[str, Any], kind: Kind) -> None:
         self.module, self.kind = module, kind
@@ -73,7 +87,10 @@ class Logic:
                 init = parse_init(cell["parameters"].get("INIT", "0")) if cell["type"] == "LUT4" else 0x5555
                 self.luts[ports["Z"][0]] = Lut(name, init, tuple(self.pin(cell, pin) for pin in "ABCD"))
         self.removed: set[Net] = set()
-        self._depths: dict[Net, int] = {}
+        self._depths = _depths(self.luts)
+        self.luts = {
+            net: lut for net, lut in self.luts.items() if net in self._depths
+        }  # a loop is left alone
         named = (net for signal in module["netnames"].values() for net in signal["bits"])
         self._fresh = count(1 + max((net for net in named if isinstance(net, int)), default=1))
         # Each LUT is listed under its quietest input alone, so that a select line has no long list.
@@ -88,8 +105,6 @@ class Logic:
 
     def depth(self, net: Net) -> int:
         """The most LUTs in a row that lead to a net."""
-        if net in self.luts and net not in self._depths:
-            self._depths[net] = 1 + max(map(self.depth, self.luts[net].pins))
         return self._depths.get(net, 0)
 
     def window(self, roots: Sequence[Net], stops: Collection[Net] = ()) -> Window:
@@ -135,11 +150,14 @@ class Logic:
                 todo += self.luts[net].pins
         return dead
 
-    def cone(self, net: Net, among: set[Net]) -> set[Net]:
-        """The LUTs of `among` that a net needs."""
-        if net not in among:
-            return set()
-        return {net}.union(*(self.cone(pin, among) for pin in self.luts[net].pins))
+    def cone(self, nets: Iterable[Net], among: set[Net]) -> set[Net]:
+        """The LUTs of `among` that `nets` need."""
+        todo, needed = list(nets), set()
+        while todo:
+            if (net := todo.pop()) in among and net not in needed:
+                needed.add(net)
+                todo += self.luts[net].pins
+        return needed
 
     def add(self, init: int, inputs: Sequence[Net]) -> Net:
         """A new LUT, by its output."""
@@ -150,6 +168,7 @@ class Logic:
         self.luts[net] = lut = Lut(f"$fill_carry${net}", init, (*inputs, *["0"] * (4 - len(inputs))))
         pins = dict(zip("ABCD", inputs if self.kind.ties else lut.pins, strict=False))
         self.loads.update(lut.pins)
+        self._depths[net] = 1 + max(map(self.depth, lut.pins))
         self.module["netnames"][f"{lut.name}.Z"] = {"hide_name": 1, "bits": [net], "attributes": {}}
         self.module["cells"][lut.name] = {
             "hide_name": 1,

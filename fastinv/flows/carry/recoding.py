@@ -56,8 +56,7 @@ def recode_selects(sites: Sequence[Site], logic: Logic) -> int:
         read = [*(net for offer in offers for net in offer.data), *(n for line in lines for n in line.inputs)]
         if logic.removed.intersection(read):
             return 0
-        kept = set().union(*(logic.cone(net, freed) for net in read))
-        return len(freed - kept) - sum(not line.exists for line in lines)
+        return len(freed - logic.cone(read, freed)) - sum(not line.exists for line in lines)
 
     done: set[Site] = set()
     for lines in sorted(rows, key=gain, reverse=True):
