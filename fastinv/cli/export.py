@@ -15,7 +15,10 @@ def export(
     out: Annotated[Path, Option(metavar="DIR", help="A folder for this core.", show_default=False)],
     params: Params = None,
     bus: Annotated[
-        str, Option(help="stream, axis (AXI4-Stream) or axil (AXI4-Lite, with a C driver).")
+        str,
+        Option(
+            help="stream, axis (AXI4-Stream), or with a C driver: axil (AXI4-Lite), pcpi or cfu (RISC-V)."
+        ),
     ] = "stream",
     module: Annotated[str | None, Option(help="The Verilog module's name; <design>_<n> by default.")] = None,
     target: Annotated[

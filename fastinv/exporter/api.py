@@ -37,7 +37,8 @@ def export(
 ) -> dict[str, Any]:
     """Verify a point, write it to the folder `out`, and return its manifest.
 
-    `bus` is "stream" (the core's own ports), "axis" (AXI4-Stream) or "axil" (AXI4-Lite, with a C driver).
+    `bus` is "stream" (the core's own ports), "axis" (AXI4-Stream), or one with a C driver: "axil"
+    (AXI4-Lite), "pcpi" (instructions of PicoRV32) or "cfu" (of VexRiscv and others).
     With a `target`, such as "ecp5-85k", the netlist that a sweep measures there is written too.
     Nothing is written if verification fails, or if a file that fastinv did not write would be lost.
     """

@@ -5,7 +5,13 @@ from typing import Literal, NamedTuple
 from fastinv.core import Design, ceil_div
 from fastinv.core.limits import COUNT_BITS
 
-BUSES = {"stream": "valid/ready streams", "axis": "AXI4-Stream", "axil": "AXI4-Lite"}
+BUSES = {
+    "stream": "valid/ready streams",
+    "axis": "AXI4-Stream",
+    "axil": "AXI4-Lite",
+    "pcpi": "PicoRV32's co-processor interface",
+    "cfu": "a RISC-V custom function unit's bus",
+}
 ADDRESS_BITS = 5
 
 
@@ -38,7 +44,7 @@ def registers(design: Design) -> list[Register]:
 
 
 def ports(design: Design, bus: str) -> list[Port]:
-    return {"stream": _stream, "axis": _axis, "axil": _axil}[bus](design)
+    return {"stream": _stream, "axis": _axis, "axil": _axil, "pcpi": _pcpi, "cfu": _cfu}[bus](design)
 
 
 _AXI_CLOCK = [
@@ -102,4 +108,34 @@ def _axil(design: Design) -> list[Port]:
         *channel("ar", "read address channel", request=True, addr=ADDRESS_BITS, prot=3),
         *channel("r", "read data channel", request=False, data=32, resp=2),
         Port("irq", "output", 1, "high while OUT_VALID and IRQ_ENABLE are set"),
+    ]
+
+
+def _pcpi(design: Design) -> list[Port]:
+    return [
+        Port("clk", "input", 1, "clock, rising edge"),
+        Port("resetn", "input", 1, "synchronous reset, active low"),
+        Port("pcpi_valid", "input", 1, "an instruction is offered"),
+        Port("pcpi_insn", "input", 32, "the instruction"),
+        Port("pcpi_rs1", "input", 32, "its first source register"),
+        Port("pcpi_rs2", "input", 32, "its second source register"),
+        Port("pcpi_wr", "output", 1, "rd is to be written"),
+        Port("pcpi_rd", "output", 32, "the answer; zero for any other instruction"),
+        Port("pcpi_wait", "output", 1, "always low"),
+        Port("pcpi_ready", "output", 1, "the instruction is this core's, and is done"),
+    ]
+
+
+def _cfu(design: Design) -> list[Port]:
+    return [
+        Port("clk", "input", 1, "clock, rising edge"),
+        Port("reset", "input", 1, "synchronous reset, active high"),
+        Port("cmd_valid", "input", 1, "an instruction is offered"),
+        Port("cmd_ready", "output", 1, "it is taken"),
+        Port("cmd_payload_function_id", "input", 10, "its funct7, above its funct3"),
+        Port("cmd_payload_inputs_0", "input", 32, "its first source register"),
+        Port("cmd_payload_inputs_1", "input", 32, "its second source register"),
+        Port("rsp_valid", "output", 1, "the answer comes, in the cycle that takes the instruction"),
+        Port("rsp_ready", "input", 1, "the processor can take an answer"),
+        Port("rsp_payload_outputs_0", "output", 32, "the answer; zero for another slot"),
     ]

@@ -9,6 +9,7 @@ import jinja2
 from fastinv.core import Design, ceil_div
 
 from .buses import BUSES, ports
+from .instructions import OPCODES, Interface
 from .manifest import host_notes
 from .synthesized import Synthesized
 
@@ -22,7 +23,8 @@ def identifier(text: str) -> str:
 def file_names(module: str, bus: str) -> dict[str, str]:
     """The template of each file."""
     names = {f"{module}.v": "module.v", f"{module}.core": "fusesoc.core", f"test_{module}.py": "bench.py"}
-    driver = {f"{module}.h": "driver.h", f"{module}.c": "driver.c"} if bus == "axil" else {}
+    source = "driver_instructions.c" if bus in OPCODES else "driver.c" if bus == "axil" else None
+    driver = {f"{module}.h": "driver.h", f"{module}.c": source} if source else {}
     return names | driver | {"datasheet.md": "datasheet.md"}
 
 
@@ -54,6 +56,7 @@ def render(
         "core_ports": ports(design, "stream"),
         "core_verilog": verilog.replace(f"module {module}(", f"module {core}(", 1),
         "beats": ceil_div(design.word_bits, 32),
+        "isa": Interface(design, OPCODES[bus]) if bus in OPCODES else None,
         "c_name": lambda name: hosts.get(name, name),
         "operand_names": design.job.operands,
         "residues": design.job.residues,
