@@ -29,7 +29,7 @@ class Operation(NamedTuple):
     """It is due from the end of the one before it. `cxxrtl/driver.cc` has the fields in this order."""
 
     words: list[int]
-    count: int
+    count: int  # type: ignore[assignment]  # it hides tuple.count
     limit: int  # cycles of being due after which the core counts as hung
     eager: bool = False  # offer the words at once, however many operations are still under way
     stall_in: int = 0  # chance of a gap before a word, in 256ths

@@ -70,7 +70,8 @@ def _stores(cell: Cell) -> bool:
 
 def _signals(graph: Graph, bits: Iterable[Node], *, unnamed: bool = True) -> dict[str, list[Node]]:
     """`bits` by signal, each as "name (file, line N)". Of a net's names, one from the user's source wins."""
-    wanted, signals = set(bits), {}
+    wanted = set(bits)
+    signals: dict[str, list[Node]] = {}
     nets = graph.module["netnames"].items()
     for name, net in sorted(
         nets, key=lambda each: (each[1]["hide_name"], "src" not in each[1]["attributes"])
