@@ -7,17 +7,38 @@ multiply f, d and m by 4. So after i steps all values are 4^i times too large, a
 from collections.abc import Sequence
 from functools import reduce
 from operator import or_
+from typing import NamedTuple
 
-from amaranth import Cat, Module, Mux, Value
+from amaranth import Cat, Const, Module, Mux, Value
 from amaranth.lib import data
 
 from .adder import add_in_gates
 from .delay import delayed
 from .serial import Marks, subtract_late
 
-# A value as the OR of several, of which all but one are zero. A flip-flop's reset input makes such a zero for
-# nothing, and a 6-input LUT has room to join three pieces on the way into an adder.
-Pieces = Sequence[Value]
+
+class Pieces(NamedTuple):
+    """A word that is the OR of those `words` whose bit of `chosen` is high. All but one of them are zero.
+
+    A flip-flop's reset input makes such a zero for nothing, and a 6-input LUT has room to join three pieces
+    on the way into an adder. So most steps need no multiplexer for their swap.
+    """
+
+    words: Sequence[Value]
+    chosen: Value = Const(1)
+
+    def bits(self, start: int = 0, stop: int | None = None) -> Value:
+        """Cut before they are joined: Yosys finds a flip-flop's reset only if nothing else reads its gate."""
+        return reduce(or_, self._cleared(start, stop))
+
+    def registered(self, m: Module, name: str) -> "Pieces":
+        words = [delayed(m, word, name) for word in self._cleared(0, None)]
+        return Pieces(words, Const(1).replicate(len(words)))
+
+    def _cleared(self, start: int, stop: int | None) -> list[Value]:
+        return [
+            Mux(chosen, word[start:stop], 0) for chosen, word in zip(self.chosen, self.words, strict=True)
+        ]
 
 
 class Choice(data.Struct):
@@ -48,10 +69,6 @@ class Choice(data.Struct):
         return Mux(self.odd, Mux(self.other_way, ~f, f), Mux(self.other_way, g, 0))
 
 
-def joined(pieces: Pieces) -> Value:
-    return reduce(or_, pieces)
-
-
 def quadrupled(m: Module, word: Value, before: Value, name: str) -> Value:
     """Four times the value: each word's two top bits move into the next word."""
     return Cat(delayed(m, Mux(before, 0, word[-2:]), f"{name}_spill"), word[:-2])
@@ -62,11 +79,11 @@ def step(m: Module, f: Pieces, g: Value, choice: Choice, marks: Marks, *, join: 
 
     The new f has one piece if `join`, and else one more than the old, for no logic.
     """
-    total = subtract_late(m, g, ~choice.addend(joined(f), g), marks.first, ~choice.subtracts, "sum")
+    total = subtract_late(m, g, ~choice.addend(f.bits(), g), marks.first, ~choice.subtracts, "sum")
     if join:
-        return [quadrupled(m, Mux(choice.swap, g, joined(f)), marks.before, "kept")], total
-    old = [Mux(choice.swap, 0, quadrupled(m, piece, marks.before, "kept")) for piece in f]
-    return [*old, Mux(choice.swap, quadrupled(m, g, marks.before, "taken"), 0)], total
+        return Pieces([quadrupled(m, Mux(choice.swap, g, f.bits()), marks.before, "kept")]), total
+    words = [quadrupled(m, word, marks.before, "kept") for word in (*f.words, g)]
+    return Pieces(words, Cat(f.chosen & ~choice.swap.replicate(len(f.words)), choice.swap)), total
 
 
 def digit_for(choice: Choice, d: Value, e: Value, modulus: Value) -> Value:

@@ -1,5 +1,6 @@
 """Parameters of the cores on the plus-minus ring."""
 
+from collections.abc import Iterable
 from typing import ClassVar, Literal
 
 from fastinv.core import (
@@ -17,7 +18,7 @@ from fastinv.core import (
 
 from ..blocks.plus_minus import divide, plus_minus_steps
 from .bezout import AnyModulusCore, XgcdCore
-from .model import bezout
+from .model import bezout, slowest_divisions
 from .odd_modulus import DividerCore
 from .plan import Plan
 
@@ -72,7 +73,7 @@ class Ring(_Ring):
     job = INVERSE
 
     fixed_modulus: Modulus | None = parameter(None, "a modulus built into the hardware")
-    montgomery_bits: int = parameter(0, "k: takes x*2^k and gives x^-1 * 2^k", least=0, most=65_536)
+    montgomery_bits: int = parameter(0, "k, to take x * 2^k and give x^-1 * 2^k", least=0, most=16_384)
 
     @property
     def scale_bits(self) -> int:
@@ -125,6 +126,9 @@ class RingAny(_Ring):
     def _quotient_words(self) -> int:
         return ceil_div(self.n + 1, self.q)
 
+    def hard_cases(self) -> Iterable[Values]:
+        return ({"m": m, "x": x} for m, x in slowest_divisions(self.n))
+
     def model(self, inputs: Values) -> Outcome:
         m, plan = inputs["m"], self.plan
         gcd, _, value = bezout(m, inputs["x"], plan.gcd_steps)
@@ -144,6 +148,9 @@ class RingXgcd(_Ring):
     @property
     def _quotient_words(self) -> int:
         return self.output_words["ba"]
+
+    def hard_cases(self) -> Iterable[Values]:
+        return ({"a": a, "b": b} for a, b in slowest_divisions(self.n))
 
     def model(self, inputs: Values) -> Outcome:
         plan = self.plan

@@ -8,6 +8,7 @@ from fastinv.core import Core
 
 from ..blocks.adder import subtract
 from ..blocks.delay import delayed
+from ..blocks.serial_steps import Pieces
 from .chain import Chain
 from .plan import Plan
 from .sequencer import Sequencer
@@ -74,15 +75,16 @@ class Engine:
         m, seq = self._m, self.sequencer
         self._value, self._addend = self.passed_on(d, "d_entering"), self.passed_on(modulus, "m_entering")
         lowest = self._entering(delayed(m, seq.running & seq.lowest, "pass_begins"))
-        remainders = Remainders([self._entering(f)], self._entering(g), lowest)
-        d, e, modulus = map(self._entering, (self._value, delayed(m, e, "e_entering"), self._addend))
-        cofactors = Cofactors([d], e, modulus, delayed(m, lowest, "de_begin"))
+        remainders = Remainders(Pieces([self._entering(f)]), self._entering(g), lowest)
+        e = delayed(m, e, "e_entering", when=~self.loading)  # the enable keeps it out of shift-register LUTs
+        d, e, modulus = map(self._entering, (self._value, e, self._addend))
+        cofactors = Cofactors(Pieces([d]), e, modulus, delayed(m, lowest, "de_begin"))
         chain = Chain(m, self._plan, remainders, cofactors, restart=self.loading, no_swaps=seq.dividing)
 
-        [f], g, lowest = chain.remainders
-        m.d.comb += self.f_negative.eq(self._write_back(lowest, {"f": f, "g": g}, loads))
-        [d], e, _, lowest = chain.cofactors
-        m.d.comb += self.d_negative.eq(self._write_back(lowest, {"d": d, "e": e}, loads))
+        last_f, g, lowest = chain.remainders
+        m.d.comb += self.f_negative.eq(self._write_back(lowest, {"f": last_f.bits(), "g": g}, loads))
+        last_d, e, _, lowest = chain.cofactors
+        m.d.comb += self.d_negative.eq(self._write_back(lowest, {"d": last_d.bits(), "e": e}, loads))
         if not self._fixed:
             when, word = loads["f"]
             self._modulus.write(self.load_address, word, delayed(m, when, "m_enable"))

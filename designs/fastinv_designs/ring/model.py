@@ -17,3 +17,9 @@ def _for_odd(m: int, x: int, steps: int) -> tuple[int, int, int]:
         f, d, e = next_f, e if swap else d, quarter(own * e + other * d, m)
     sign = -1 if f < 0 else 1
     return sign * f, sign * ((f - d * x) // m), sign * d
+
+
+def slowest_divisions(n: int) -> list[tuple[int, int]]:
+    """Pairs whose even operand, ...010010 in binary, makes every other step of the division give one bit."""
+    even = sum(2 << at for at in range(0, n - 1, 3))
+    return [(even, (1 << n) - 1), (even, (1 << n - 1) + 1), (even, even - 1)]

@@ -6,7 +6,7 @@ from amaranth import Module, Value
 
 from ..blocks.delay import delayed
 from ..blocks.serial import Marks
-from ..blocks.serial_steps import Choice, Pieces, add_multiple, digit_for, joined, step
+from ..blocks.serial_steps import Choice, Pieces, add_multiple, digit_for, step
 from .delta import Leaning
 from .plan import Plan
 
@@ -32,17 +32,17 @@ class _Stage:
         self._plan, self._index = plan, index
         self._at = 2 * index % plan.q  # where bit 0 of a value has moved to
 
-    def _low_bits(self, word: Value) -> Value:
-        return word[self._at : self._at + 2]
+    def _low_bits(self, word: Value | Pieces) -> Value:
+        start, stop = self._at, self._at + 2
+        return word.bits(start, stop) if isinstance(word, Pieces) else word[start:stop]
 
     def _joins(self, pieces: Pieces) -> bool:
-        return not self._plan.fused or len(pieces) == MOST_PIECES or self._index == self._plan.stages - 1
+        return (
+            not self._plan.fused or len(pieces.words) == MOST_PIECES or self._index == self._plan.stages - 1
+        )
 
     def _marks(self, before: Value) -> Marks:
         return Marks(before, delayed(self.module, before, "first"))
-
-    def _held(self, pieces: Pieces, name: str) -> Pieces:
-        return [delayed(self.module, piece, name) for piece in pieces]
 
     def _lowest_out(self, marks: Marks) -> Value:
         """After q/2 steps the lowest word is all zeros, and is dropped by marking the next one."""
@@ -55,11 +55,13 @@ class RemainderStage(_Stage):
     def __init__(self, plan: Plan, index: int, i: Remainders, leaning: Leaning) -> None:
         super().__init__(plan, index)
         m, marks = self.module, self._marks(i.lowest)
-        choice = Choice.of(self._low_bits(joined(i.f)), self._low_bits(i.g), leaning.may_swap)
+        choice = Choice.of(self._low_bits(i.f), self._low_bits(i.g), leaning.may_swap)
         self.choice: Choice = delayed(m, choice, "choice", when=i.lowest)
         self.leaning: Leaning = delayed(m, leaning, "leaning", when=i.lowest)
         self.decided = marks.first
-        f, g = step(m, self._held(i.f, "f"), delayed(m, i.g, "g"), self.choice, marks, join=self._joins(i.f))
+        f, g = step(
+            m, i.f.registered(m, "f"), delayed(m, i.g, "g"), self.choice, marks, join=self._joins(i.f)
+        )
         self.o = Remainders(f, g, self._lowest_out(marks))
 
 
@@ -91,7 +93,7 @@ class CofactorStage(_Stage):
 
     def _registered(self, words: Cofactors, marks: Marks) -> Cofactors:
         e, modulus = delayed(self.module, words.e, "e"), delayed(self.module, words.modulus, "modulus")
-        return Cofactors(self._held(words.d, "d"), e, modulus, marks.first)
+        return Cofactors(words.d.registered(self.module, "d"), e, modulus, marks.first)
 
     def _digit_inputs(self, words: Cofactors) -> list[Value]:
-        return [self._low_bits(word) for word in (joined(words.d), words.e, words.modulus)]
+        return [self._low_bits(word) for word in (words.d, words.e, words.modulus)]

@@ -8,7 +8,7 @@ from .plan import Plan
 
 
 class Store:
-    """A RAM of a pass's words, or a ROM of `constant`. `word` takes that at `address`, `when` that is high."""
+    """A RAM of a pass's words, or a ROM of `constant`. `word` is read from `address` if `when` is high."""
 
     def __init__(self, plan: Plan, address: Value, when: Value, constant: int | None) -> None:
         self.module, self.address = Module(), address

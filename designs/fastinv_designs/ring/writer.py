@@ -11,8 +11,8 @@ from .plan import Plan
 class Writer:
     """Says what a pair of variables writes: the words of a pass, or a cycle after `loading` those it loads.
 
-    `lowest` marks the last stage's lowest words. A pass is moved right by the plan's `growth`, so its top bits
-    lie beyond what the stages computed, and take the sign.
+    `lowest` marks the last stage's lowest words. A pass is moved right by the plan's `growth`, so its top
+    bits lie beyond what the stages computed, and take the sign.
     """
 
     def __init__(self, m: Module, plan: Plan, lowest: Value, loading: Value, load_address: Value) -> None:
