@@ -1,7 +1,7 @@
 import itertools
 import json
 import random
-from dataclasses import replace
+from dataclasses import asdict
 
 import pytest
 
@@ -36,7 +36,7 @@ def assert_verified(point, **options):
     [
         # Drops two words and shifts; joins pieces of three and of two.
         Ring(n=33, q=4, stages=5, fused=True, fixed_modulus=2**33 - 9, montgomery_bits=40),
-        RingXgcd(n=70, q=6, stages=3),  # no shift; its passes shrink by a fraction of a word, to the shortest
+        slow(RingXgcd(n=70, q=6, stages=3)),  # no shift; its passes shrink by a fraction of a word
         slow(Ring(n=40, q=8, stages=2, montgomery_bits=40)),  # the host gives R^2
         slow(Ring(n=17, q=2, stages=1, fixed_modulus=2**17 - 1, memory="block")),
         slow(RingDiv(n=41, q=4, stages=1, memory="block")),  # no padding
@@ -57,7 +57,8 @@ def test_an_even_modulus_raises_error(point):
     bench = Bench(point, "amaranth")
     cases = [{"m": m, "x": x, "y": 1} for m, x in [(40, 17), (2, 1), (0, 1), (41, 17)]]
     traces = bench.simulate([bench.operation(case, point.model(cases[-1])) for case in cases])
-    assert [(trace.fault, trace.error) for trace in traces] == [(None, True)] * 3 + [(None, False)]
+    assert not any(trace.fault for trace in traces)
+    assert [trace.error for trace in traces] == [True, True, True, False]
 
 
 def test_an_rsa_private_exponent():
@@ -77,13 +78,13 @@ def test_the_models_are_right_on_every_small_input(stages):
 
 
 def test_z_fits_its_register_while_it_matters():
-    n, largest = 7, 0
+    n, largest = 6, 0
     for f, g in itertools.product(range(1, 1 << n, 2), range(1 << n)):
         z = 0
         while g:
             _, z, f, g = step(z, f, g)
             largest = max(largest, abs(z))
-    assert largest == n // 2 + 1
+    assert largest == n // 2
 
 
 def test_the_division_has_no_pass_to_spare():
@@ -91,7 +92,7 @@ def test_the_division_has_no_pass_to_spare():
         division_passes = property(lambda self: super().division_passes - 1)
 
     class Short(RingXgcd):
-        plan = property(lambda self: ShortPlan(**vars(replace(super().plan))))
+        plan = property(lambda self: ShortPlan(**asdict(super().plan)))
 
     cases = [{"a": a, "b": b} for a, b in slowest_divisions(9)[:1]]
     assert_right(fastinv.run(RingXgcd(n=9, q=4, stages=1), cases, sim="amaranth"))

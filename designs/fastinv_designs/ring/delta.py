@@ -45,7 +45,7 @@ def gathered(m: Module, news: Sequence[tuple[Value, Value]], name: str) -> tuple
 
 def is_small(m: Module, n: int, swaps: Sequence[tuple[Value, Value]], restart: Value, never: Value) -> Value:
     """Whether -4 <= z <= 3 after the step that was made four cycles ago."""
-    # z rises above 0 only while g is even, and so stays within n/2 + 1 until g = 0. Then it may wrap.
+    # z rises above 0 only while g is even, and so stays within n/2 until g = 0. Then it may wrap.
     z = Signal(range(-n // 2 - 8, n // 2 + 8), reset_less=True)
     stepped, swap = gathered(m, swaps, "swapped")
     with m.If(restart):
