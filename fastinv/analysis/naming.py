@@ -100,8 +100,23 @@ def tool_names(points: Iterable[Row]) -> str:
     return printable(", ".join(f"{name} {version}" for name, version in sorted(versions)))
 
 
+def remarks(points: list[Row]) -> list[str]:
+    """Each remark of these points once, with the designs that have it unless all do."""
+    holders = split(
+        (p | {"remark": each} for p in points for each in p["remarks"] or ()), lambda p: p["remark"]
+    )
+    return [
+        remark
+        if len(own) == len(points)
+        else f"{remark} ({', '.join(dict.fromkeys(p['design'] for p in own))})"
+        for remark, own in holders.items()
+    ]
+
+
 def seed_note(points: Iterable[Row]) -> str:
-    counts = sorted({point["seeds"] for point in points if point["fmax_mhz"] and point.get("seeds")})
+    counts = sorted(
+        {point["seeds"] for point in points if point["timing_source"] == "routed" and point.get("seeds")}
+    )
     if counts in ([], [1]):
         return "one seed" if counts else ""
     return f"median of {counts[0] if len(counts) == 1 else f'{counts[0]} to {counts[-1]}'} seeds"

@@ -18,6 +18,7 @@ from .naming import (
     caveats,
     export_command,
     marks,
+    remarks,
     seed_note,
     settings,
     spell,
@@ -93,6 +94,7 @@ def _group(group: Group) -> Row:
             if any(point[name] is not None for point in group.points)
         },
         "seeds": seed_note(group.points),
+        "remarks": remarks(group.points),
         "tools": tool_names(group.points),
         "series": [{k: v for k, v in vars(each).items() if k != "points"} for each in looks],
         "points": [_point(point, group, index) for index, each in enumerate(looks) for point in each.points],

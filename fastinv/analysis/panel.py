@@ -19,7 +19,7 @@ from fastinv.results.rows import Row
 
 from .drawing import FAINT, INK, PLAIN, Picture, Scale, clipped, extent, marker
 from .fronts import MAXIMIZED, Group, pareto, split
-from .naming import TIMES, axis_label, brief, printable, seed_note, short_names, tool_names
+from .naming import TIMES, axis_label, brief, printable, remarks, seed_note, short_names, tool_names
 from .placement import Label, Pair, placed
 from .styles import Series, series
 
@@ -221,6 +221,7 @@ class Panel:
             seeds.capitalize() + "; bars span them" * any(map(self._has_spread, self.points)),
             "Published points come from other devices and tools, and their cycles leave out loading"
             * bool(self.published),
+            *(each[0].upper() + printable(each[1:]) for each in remarks(self.points)),
             tools and f"Tools: {tools}" if (tools := tool_names(self.points)) else "",
         ]
         return textwrap.wrap(" ".join(f"{note}." for note in notes if note), 110)

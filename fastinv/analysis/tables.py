@@ -17,7 +17,7 @@ from fastinv.results.frames import DERIVED, column_of, records
 from fastinv.results.rows import Row
 
 from .fronts import Group, split
-from .naming import marks, number, printable, seed_note, settings, spell
+from .naming import marks, number, printable, remarks, seed_note, settings, spell
 
 _LATEX = {char: f"\\{char}" for char in "&%$#_{}"} | {
     "\\": r"\textbackslash{}",
@@ -49,6 +49,7 @@ class Section:
             if len(common) > (1 if any(other != first for other in others) else 3):
                 shared[design] = common
                 footer.append(printable(f"{design} has {spell(common)}"))
+        footer += map(printable, remarks(points))
         own = [{k: v for k, v in settings(p).items() if k not in shared.get(p["design"], ())} for p in points]
         rows = [row | {"parameters": spell(values)} for row, values in zip(rows, own, strict=True)]
         return cls(title, rows, tuple(footer))

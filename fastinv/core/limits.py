@@ -6,6 +6,7 @@ MAX_GRID_ROWS = 100_000  # points x targets x seeds x tool options of one experi
 MAX_EXPERIMENT_BYTES = 1 << 20
 MAX_VECTORS_BYTES = 64 << 20
 MAX_RTL_BYTES = 256 << 20  # of each source, include and memory file
+MAX_LIBERTY_BYTES = 256 << 20  # unpacked
 MAX_EXHAUSTIVE_CASES = 1 << 22
 MAX_SIMULATED_COUNT = 10_000_000  # of t in `run`; the hardware takes all of COUNT_BITS
 COUNT_BITS = 32  # of `i.payload.count`

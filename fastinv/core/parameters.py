@@ -51,7 +51,7 @@ def coerce(field: FieldInfo, value: Any) -> Any:
         named = {choice.lower(): choice for choice in choices(field) if isinstance(choice, str)}
         if word in named or word in _WORDS:
             return (_WORDS | named)[word]
-        if field.annotation is float:
+        if float in (field.annotation, *get_args(field.annotation)):
             with suppress(ValueError):
                 return float(word)
         return value if named or field.annotation is bool else parse_number(value)

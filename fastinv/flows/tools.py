@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import cache
 from importlib import metadata
 from pathlib import Path
+from typing import ClassVar
 
 import platformdirs
 from filelock import FileLock
@@ -23,6 +24,7 @@ from .process import budget, last_error, run_tool, work_folder
 class Tool:
     name: str  # yosys, nextpnr-ecp5, ...
     native: bool = False
+    version_flag: ClassVar[str] = "--version"
 
     @property
     def version(self) -> str:
@@ -86,7 +88,7 @@ def _package_version(package: str) -> str:
 def _version(tool: Tool) -> str:
     if not tool.native:
         return f"yowasp {_package_version(f'yowasp-{tool.name}')}"
-    answer = subprocess.run([*tool.command, "--version"], capture_output=True, text=True, timeout=60)
+    answer = subprocess.run([*tool.command, tool.version_flag], capture_output=True, text=True, timeout=60)
     return f"native {(answer.stdout or answer.stderr).strip().splitlines()[0]}"
 
 

@@ -73,7 +73,9 @@ _DECLARED = (
     Metric("brams", float, "Block RAMs; on Xilinx, 36 kbit tiles", "Block RAMs", heading="BRAMs", exact=True),
     Column("half_brams", int, "Xilinx 18 kbit blocks, each 0.5 of brams"),
     Metric("slices", int, "Slices or CLBs, where Vivado reports them", "Slices"),
-    Metric("area", float, "All resources, by the target's weights", "Area", "{area}", heading="area"),
+    Metric("gates", float, "The area of standard cells, in the library's smallest two-input NANDs",
+           "Gate equivalents", heading="GE"),
+    Metric("area", float, "Weighted resources, or the area of the cells", "Area", "{area}", heading="area"),
     Column("area_unit", str, "LUT or um2"),
     Metric("fmax_mhz", float, "Highest clock frequency", "Fmax", "MHz", heading="MHz", better="more"),
     Column("timing_source", str, "routed, estimated or published"),
@@ -84,6 +86,7 @@ _DECLARED = (
     Metric("throughput", float, "Operations a second: Fmax / interval", "Throughput", "operations/s",
            heading="ops/s", better="more", formula=lambda fmax_mhz, interval: 1e6 * fmax_mhz / interval),
     Column("critical_path", list, "The signals along the slowest path that kept their names"),
+    Column("remarks", list, "What the row's figures leave out, or how else they differ from a real chip's"),
     Column("tools", dict, "The version of each tool that the row rests on"),
     *(Column(f"{stage.name}_{unit}", float, f"{what} of {stage.work}") for stage in STAGES.values()
       for unit, what in (("seconds", "Wall time"), ("peak_mb", "Peak memory"))),

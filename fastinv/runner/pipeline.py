@@ -123,5 +123,8 @@ class Flow:
 def merged(row: Row, task: Task, record: Record) -> Row:
     """`row` after one more stage."""
     usage = {f"{task.stage}_seconds": record.seconds, f"{task.stage}_peak_mb": record.peak_mb}
-    row = row | {key: value for key, value in record.values.items() if key not in ("netlist_bytes", "reads")}
+    values = {key: value for key, value in record.values.items() if key not in ("netlist_bytes", "reads")}
+    values["tools"] = row.get("tools", {}) | values.get("tools", {})
+    values["remarks"] = [*(row.get("remarks") or ()), *values.get("remarks", ())] or None
+    row = row | values
     return row | weighed(row) | usage | {"stage": task.stage, "status": record.status, "log": record.log}

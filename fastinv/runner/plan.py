@@ -33,6 +33,10 @@ def plan(experiment: Experiment) -> list[Request]:
         with at(grid.place):
             for request in _requests(grid):
                 held = requests.setdefault(key := identity(request.columns), request)
+                if held.target != request.target:
+                    raise InputError(
+                        f"two different targets are both named {request.target.name}; rename one"
+                    )
                 if rank(request.stage) > rank(held.stage):
                     requests[key] = request
     return list(requests.values())

@@ -67,7 +67,8 @@ function update() {
   $("empty").hidden = shown.length > 0;
   $("method").textContent = [
     group.metrics.luts && "Area is the larger of LUTs and flip-flops, plus weighted DSPs and block RAMs, in the target's LUTs.",
-    timed() ? `Fmax: ${group.seeds}.` : "No Fmax was measured, so cycles do not rank these by time.",
+    timed() ? group.seeds && `Fmax: ${group.seeds}.` : "No Fmax was measured, so cycles do not rank these by time.",
+    ...group.remarks.map((text) => `${text[0].toUpperCase()}${text.slice(1)}.`),
     group.tools && `Tools: ${group.tools}.`,
   ].join(" ");
   $("count").textContent = `Front: ${front.length} of ${shown.length} points`;
