@@ -41,7 +41,7 @@ def run(f: int, g: int, steps: int) -> Iterator[tuple[Decision, int, int]]:
 
 def quarter(value: int, m: int) -> int:
     """value/4 modulo the odd m: (value + k*m)/4, with the k of -1, 0, 1 and 2 that makes it whole."""
-    k = (1 - value * m) % 4 - 1  # m is its own inverse modulo 4
+    k = (1 - (value & 3) * (m & 3)) % 4 - 1  # m is its own inverse modulo 4
     return (value + k * m) // 4
 
 
