@@ -23,11 +23,10 @@ Number = dict[int, Track]
 
 def limb_widths(bits: int, q: int) -> tuple[int, ...]:
     """Limbs of at most q >= 4 bits that hold `bits`. None has fewer than 4: two to hand down, two to keep."""
-    rest = bits - HEAD - min(NECK, q)
-    if rest <= 0:
-        return HEAD, max(bits - HEAD, 4)
-    full, last = ceil_div(rest, q) - 1, (rest - 1) % q + 1
-    return HEAD, min(NECK, q), *[q] * full, max(last, 4)
+    neck = max(4, min(NECK, q, bits - HEAD))
+    rest = max(0, bits - HEAD - neck)
+    count = ceil_div(rest, q)
+    return HEAD, neck, *(max(4, (rest + j) // count) for j in range(count))
 
 
 class Skew:
@@ -80,6 +79,7 @@ class Accumulator:
         self._skew, self._name, self._fill = skew, name, fill
         self.total = skew.wires(f"{name}_total")  # before the division
         self.down = {j: skew.steps[j].wires(f"{name}_down{j}", 2) for j in skew.body}  # its low bits, sooner
+        self.down[1] = skew.steps[1].kept_wires(f"{name}_down1", 2)  # the head waits for these
         self.value: Number = {}
         for j in skew.body:
             start = fill * (2 ** (skew.widths[j] - 2) - 1)

@@ -37,6 +37,14 @@ class Unrolled:
         """A new track that is `logic(*inputs)` in each step."""
         return self.drive(self.wires(name, width), logic, *inputs)
 
+    def level(self, name: str, logic: Callable[..., ValueLike], *inputs: Track, width: int = 1) -> Track:
+        """`each`, for logic of one LUT a bit in a tight loop."""
+        return self.drive(self.kept_wires(name, width), logic, *inputs)
+
+    def kept_wires(self, name: str, width: int) -> Track:
+        """`wires` that synthesis must keep, so that it does not trade a loop's depth for a few LUTs."""
+        return [Signal(width, name=f"{name}_step{step}", attrs={"keep": 1}) for step in range(self.unroll)]
+
     def previous(self, name: str, track: Track, start: int | Value = 0) -> Track:
         """`track` one step earlier: a register in the first step of a cycle, a wire in the others."""
         # A flip-flop's own set or reset can only be used if its power-up value is the same.
@@ -44,6 +52,13 @@ class Unrolled:
         register = Signal(len(track[-1]), name=name, init=init, reset_less=True)
         self.m.d.sync += register.eq(Mux(self.clear, start, track[-1]))
         return [register, *track[:-1]]
+
+    def since(self, name: str, events: Track) -> Track:
+        """High from the step after the first of `events` until `clear`."""
+        after = self.wires(f"next_{name}")
+        before = self.previous(name, after)
+        self.drive(after, lambda held, event: held | event, before, events)
+        return before
 
     def once(self, name: str, value: Value) -> Track:
         """In the first step after `clear`, what `value` last was during it. From then on, 0."""

@@ -13,7 +13,7 @@ class _FullWidth(Design):
     origin: ClassVar[Literal["fastinv"]] = "fastinv"
     max_n: ClassVar[int] = 4096
 
-    unroll: int = parameter(1, "steps a cycle", least=1, most=8)
+    unroll: int = parameter(1, "steps a cycle", least=1, most=4)
     q: int = parameter(31, "bits of a limb; the longest carry chain has unroll * q bits", least=4, most=256)
     fixed_modulus: Modulus | None = parameter(None, "a modulus built into the hardware")
 
