@@ -48,11 +48,13 @@ def cofactor_lane(
     *,
     showing: Track,
     sample: Track,
+    staged: bool,
     twice: Literal["d", "e"] = "e",
 ) -> Value:
     """The result. `modulus` must hold from a cycle before time 0, and `start` is read during `clear`.
 
-    With `twice="d"`, no TWICE may follow a swap.
+    `staged` gives k*m a register, which takes a LUT off the slowest paths. With `twice="d"`, no TWICE
+    may follow a swap.
     """
     steps, digit = skew.steps[0], commands.digit
     e = Accumulator(skew, "e", fill=0)  # |e| < m, or 4m/3 with twice="d"
@@ -63,7 +65,7 @@ def cofactor_lane(
     # The addend's limb 1 takes in the head's bits too.
     next_addend = {j: skew.steps[j].wires(f"next_addend{j}", len(d[j][0])) for j in skew.body}
     negates = steps.previous("negates", [by == MINUS for by in digit[0]])
-    skew.add("addend", next_addend, _multiple(skew, modulus, head.k), _term(digit, d, twice), negates)
+    skew.add("addend", next_addend, _multiple(skew, modulus, head.k, staged), _term(digit, d, twice), negates)
     addend = {j: skew.steps[j].previous(f"addend{j}", next_addend[j]) for j in skew.body}  # below 4m in size
     signs = [now & bits[-1] for now, bits in zip(sample, addend[skew.top], strict=True)]
 
@@ -121,14 +123,12 @@ def _exact(twice: str, digit: Value, d: Value) -> Value:
     return Mux(digit == MINUS, negated, times(digit, d, d << 1 if twice == "d" else 0))
 
 
-def _multiple(skew: Skew, modulus: Value, first_k: Track) -> Number:
+def _multiple(skew: Skew, modulus: Value, first_k: Track, staged: bool) -> Number:
     """k*m. As m is odd, -m is NOT m with bit 0 set, and needs no carry."""
     k, once, twice = skew.line("k", first_k, first=1), skew.split(modulus), skew.split(modulus << 1)
     multiple: Number = {1: [times(by, Cat(once[:2]), Cat(twice[:2])) | by[0] for by in k[1]]}
     for j in skew.body[1:]:
-        # A register for k*m takes a LUT off the slowest paths. It is free where LUTs outnumber flip-flops,
-        # and a constant m needs only four for a limb.
-        if skew.unroll > 1 or isinstance(modulus, Const):
+        if staged:
             early = [times(by, once[j], twice[j]) for by in k[j - 1]]
             multiple[j] = skew.steps[j].previous(f"multiple{j}", early)
         else:

@@ -35,7 +35,9 @@ class PlusMinusCore(Core):
         finishing = head.since("finishing", clock.at("last_step", plan.showing - 2))
         showing, sample = head.previous("showing", finishing), clock.at("sample", plan.sample)
         commands, carried = remainders(skew, modulus, word, wants["x"], finishing)
-        result = cofactor_lane(skew, modulus, y << 2, commands, showing=showing, sample=sample)
+        # A register for k*m is free where LUTs outnumber flip-flops, and a constant m needs only four a limb.
+        staged = plan.unroll > 1 or "y" in wants or bool(self._built_in_m)
+        result = cofactor_lane(skew, modulus, y << 2, commands, showing=showing, sample=sample, staged=staged)
         coprime = top.since("coprime", [now & carry for now, carry in zip(sample, carried, strict=True)])
 
         m.d.comb += [
