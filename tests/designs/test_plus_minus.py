@@ -1,0 +1,192 @@
+import json
+import random
+
+import pytest
+from amaranth import Module, Signal
+from amaranth.sim import Simulator
+
+import fastinv
+from fastinv.core.limits import MAX_EXHAUSTIVE_CASES
+from fastinv.sim.simulation import Bench
+from fastinv_designs.blocks.cofactor_lane import PLUS, ZERO, Commands, cofactor_lane
+from fastinv_designs.blocks.plus_minus import quarter, run
+from fastinv_designs.blocks.skew import Skew, limb_widths
+from fastinv_designs.plus_minus import PlusMinus, PlusMinusDiv
+
+slow = pytest.mark.slow
+
+
+class TwoThirds(PlusMinus):
+    @property
+    def steps(self):
+        return super().steps * 2 // 3
+
+
+def simulate(design, cases, simulator="amaranth"):
+    """The hardware's outcomes, with no check of the inputs."""
+    bench = Bench(design, simulator)
+    timing = design.model({"m": design.built_in_modulus or 3, "x": 1, "y": 1})
+    traces = bench.simulate([bench.operation(case, timing) for case in cases])
+    assert len(traces) == len(cases)
+    return [bench.outcome(trace) for trace in traces]
+
+
+@pytest.mark.parametrize(
+    ("name", "params"),
+    [
+        ("plus_minus", {"n": 13, "unroll": 2, "q": 4, "montgomery_bits": 16}),
+        pytest.param("plus_minus", {"n": 4, "unroll": 4}, marks=slow),
+        pytest.param(
+            "plus_minus", {"n": 13, "q": 5, "fixed_modulus": 8191, "montgomery_bits": 13}, marks=slow
+        ),
+        pytest.param("plus_minus_div", {"n": 31, "unroll": 3, "q": 6, "fixed_modulus": 1000003}, marks=slow),
+    ],
+    ids=str,
+)
+def test_hardware_equals_model_and_gmpy2_in_constant_time(name, params):
+    verdict = fastinv.verify(name, constant_time=True, **params)
+    assert verdict.ok, verdict
+
+
+@pytest.mark.parametrize("design", [PlusMinus, PlusMinusDiv])
+def test_an_even_modulus_is_an_error_and_leaves_no_trace(design):
+    cases = [{"m": m, "x": x, "y": 1} for m, x in [(3120, 17), (2, 1), (3121, 17)]]
+    *even, odd = simulate(design(n=12), cases)
+    assert [(outcome.error, outcome.cycles) for outcome in even] == [(True, odd.cycles)] * 2
+    assert (odd.error, *odd.values.values()) == (False, 918)
+
+
+def test_the_montgomery_domain_is_kept():
+    m, r = 65521, 1 << 16
+    assert PlusMinus(n=16, montgomery_bits=16).host_values(m) == {"r2": r * r % m}
+    assert PlusMinus(n=16, montgomery_bits=16, fixed_modulus=m).host_inputs == {}
+    outcome = PlusMinus(n=16, montgomery_bits=16).model({"m": m, "x": 3 * r % m})
+    assert outcome.values == {"inverse": pow(3, -1, m) * r % m}
+
+
+def test_the_documented_cycle_counts():
+    assert (PlusMinus(n=256).steps, len(PlusMinus(n=256).plan.widths)) == (421, 10)
+    points = [PlusMinus(n=256), PlusMinusDiv(n=256), PlusMinus(n=256, unroll=2, q=25)]
+    assert [point.timing().cycles for point in points] == [446, 447, 227]
+
+
+def test_limbs_hold_the_bits_within_q():
+    for bits in range(7, 100):
+        for q in range(4, 40):
+            widths = limb_widths(bits, q)
+            assert sum(widths) >= bits
+            assert 4 <= min(widths) <= max(widths) <= q
+
+
+def test_the_digits_of_a_factor_make_the_lane_a_multiplier():
+    n, steps = 14, 9
+    m = Module()
+    clear, swap, showing, sample = (Signal() for _ in range(4))
+    modulus, a, digit, product = Signal(n), Signal(n), Signal(2), Signal(n)
+    widths = limb_widths(n + 4, 5)
+    skew = Skew(m, widths, 1, [clear] * len(widths))
+    commands = Commands(skew.line("digit", [digit]), skew.line("swap", [swap]))
+    options = {"showing": [showing], "sample": [sample], "staged": False, "twice": "d"}
+    m.d.comb += product.eq(cofactor_lane(skew, modulus, a, commands, **options))
+
+    async def multiply(ctx, odd, x, y):
+        digits = [(y + (4**steps - 1) // 3 >> 2 * i) - 1 & 3 for i in range(steps)]  # from -1 to 2
+        shown = steps + 1
+        for signal, value in ((clear, 1), (modulus, odd), (a, x)):
+            ctx.set(signal, value)
+        await ctx.tick()
+        ctx.set(clear, 0)
+        for time, each in enumerate([*digits, ZERO, *[PLUS] * (2 * skew.top + 3)]):
+            ctx.set(digit, each)
+            ctx.set(swap, time == steps)
+            ctx.set(showing, time >= shown)
+            ctx.set(sample, time == shown + skew.top + 1)
+            await ctx.tick()
+        return ctx.get(product)
+
+    async def bench(ctx):
+        rng = random.Random(1)
+        for _ in range(20):
+            odd = rng.getrandbits(n) | 3
+            x, y = rng.randrange(odd), rng.randrange(odd)
+            assert await multiply(ctx, odd, x, y) == x * y * pow(4, -steps, odd) % odd
+
+    simulator = Simulator(m)
+    simulator.add_clock(1e-6)
+    simulator.add_testbench(bench)
+    simulator.run()
+
+
+@slow
+def test_z_turns_round_at_every_size():
+    """x = 2^j * odd takes z up to j/2 and back. At n = 33 the largest size just fits its counter."""
+    rng, point = random.Random(1), TwoThirds(n=33)
+    n = point.n
+    cases = [
+        {"m": rng.getrandbits(n) | 3 << n - 2 | 1, "x": (rng.getrandbits(max(n - 1 - j, 0)) | 1) << j}
+        for j in range(n)
+    ]
+
+    # Any rule for swapping gives the right inverse if it ends in time. Cut short, d shows every decision.
+    def shown(m, x):
+        d, e = 0, 1
+        steps = list(run(m, x, point.steps))
+        for (own, other, swap), _, _ in steps:
+            d, e = e if swap else d, quarter(own * e + other * d, m)
+        return {"inverse": (-d if steps[-1][1] & 2 else d) % m}
+
+    assert [outcome.values for outcome in simulate(point, cases)] == [shown(**case) for case in cases]
+
+
+@slow
+def test_every_division_at_the_widest_that_is_allowed():
+    n = 7
+    assert sum(m * m for m in range(3, 2**n, 2)) <= MAX_EXHAUSTIVE_CASES
+    verdict = fastinv.verify("plus_minus_div", n=n, exhaustive=True)
+    assert verdict.ok, verdict
+    assert verdict.simulated_cases == verdict.cases
+
+
+@slow
+def test_every_divisor_at_8_bits():
+    """The dividends are those whose quotients are at both ends, the largest, and one at random."""
+    rng = random.Random(1)
+    cases = [
+        {"m": m, "x": x, "y": y}
+        for m in range(3, 256, 2)
+        for x in range(m)
+        for y in {0, x, -x % m, m - 1, rng.randrange(m)}
+    ]
+    runs = fastinv.run("plus_minus_div", cases, n=8)
+    assert len(runs) == len(cases)
+    assert [each.fault for each in runs if each.fault] == []
+
+
+def public_pairs(shared):
+    def read(name):
+        return json.loads((shared / name).read_text())
+
+    files = read("vectors/inverse_secp256k1.json"), read("plus_minus/long_runs.json")
+    pairs = [(case["m"], case["x"]) for file in files for case in file["cases"]]
+    papers = read("vectors/paper_counterexamples.json")
+    for paper, m, x in [("deshpande", "f", "g"), ("crowe", "M", "a"), ("felix", "a0", "b0")]:
+        pairs += [(case[m], case[x]) for case in papers[paper]]
+    numbers = [(int(m, 16), int(x, 16)) for m, x in pairs]
+    return [(m, x) for m, x in numbers if m % 2 and 0 <= x < m and 3 <= m < 2**256]
+
+
+@slow
+@pytest.mark.parametrize(
+    "point", [PlusMinus(n=256), PlusMinus(n=256, unroll=2, q=25), PlusMinusDiv(n=256)], ids=str
+)
+def test_the_public_vectors_and_the_longest_runs(shared, point):
+    cases = [dict(zip(point.job.operands, (m, x, m // 3), strict=False)) for m, x in public_pairs(shared)]
+    runs = fastinv.run(point, cases)
+    assert len(runs) > 170
+    assert [each.fault for each in runs if each.fault] == []
+
+
+@slow
+@pytest.mark.parametrize("design", [PlusMinus, PlusMinusDiv])
+def test_constant_time_at_the_widest(design):
+    assert fastinv.prove_constant_time(design(n=design.max_n)).holds
