@@ -52,6 +52,7 @@ _DECLARED = (
     Column("reason", str, "Why the status is not ok, how an unsound point differs, or why it is unrouted"),
     Column("sound", bool, "False if the point is as a paper printed it, but not a whole, correct solution"),
     Column("constant_time", bool, "Whether the netlist passed the constant-time proof"),
+    Column("zeroized", bool, "True only where verification has shown that no trace of the operands is left"),
     Column("modulus", str, "any, prime or fixed"),
     Column("needs_invertible", bool, "True if the core takes only inputs that have a result"),
     Column("scale_bits", int, "The power of two in the result"),

@@ -24,7 +24,7 @@ def examine(bench: Bench) -> dict[str, Any]:
     if not verdict.cases:  # a netlist too faulty to simulate, which Amaranth may even have refused
         raise StageFailure("mismatch", _first_failure(verdict))
     print(proof := bench.proof)
-    values: dict[str, Any] = {"constant_time": proof.holds}
+    values: dict[str, Any] = {"constant_time": proof.holds, "zeroized": verdict.zeroized}
     if not verdict.ok:
         if design.sound or not verdict.matches_model:
             return values | {"status": "mismatch", "reason": _first_failure(verdict)}

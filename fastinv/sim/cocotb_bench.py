@@ -39,10 +39,12 @@ async def drive(dut: Any) -> None:
         except ValueError:
             driver.fail(Fault.UNDEFINED)
         else:
-            driver.sample(i_ready, word)
+            idle = Word._fields if driver.script.inspects and not word else ()
+            driver.sample(i_ready, word, any(str(dut[f"o_{x}"].value).strip("0") for x in idle))
         dut.clk.value = 1
         await half_period
         state.keep_constants()
+        driver.record(state.text)
     Path("traces.pickle").write_bytes(pickle.dumps(driver.traces))
 
 
@@ -65,7 +67,8 @@ def _state(dut: Any) -> State:
     registers = [handle for handle in handles if not isinstance(handle, ArrayObject)]
 
     def storage(handles: list[Any]) -> list[Storage]:
-        return [Storage(handle, (1 << len(handle)) - 1) for handle in handles]
+        names = (re.sub(r"[\\ ]|\[\d+\]$", "", handle._name) for handle in handles)
+        return [Storage(x, (1 << len(x)) - 1, name) for x, name in zip(handles, names, strict=True)]
 
     def read(handle: Any) -> int:
         return int(handle.value.resolve("zeros"))

@@ -4,8 +4,10 @@
 """
 
 import random
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import IntEnum
+from functools import cached_property
 from typing import NamedTuple
 
 from fastinv.core.limits import COUNT_BITS
@@ -42,6 +44,7 @@ class Operation(NamedTuple):
     power_up: Noise = Noise.NONE  # begin with this in the state, and a cycle of reset
     probe: bool = False  # the script's last, which only shows when the core takes a word again
     traced: bool = True  # include in the waveform, if there is one
+    inspect: bool = False  # end once a word is taken, or at the `limit`, and record the state
 
 
 @dataclass(frozen=True)
@@ -50,6 +53,11 @@ class Script:
     result_words: int
     has_count: bool
     operations: list[Operation]
+
+    @cached_property
+    def inspects(self) -> bool:
+        """Then `i` keeps its last word between offers, and `o` must be zero while it is not valid."""
+        return any(operation.inspect for operation in self.operations)
 
 
 class Fault(IntEnum):
@@ -61,6 +69,7 @@ class Fault(IntEnum):
     UNSTABLE = 3
     LAST = 4
     UNDEFINED = 5  # only where the simulator has X
+    EXPOSED = 6  # only in a script that inspects
 
     @property
     def text(self) -> str:
@@ -71,6 +80,7 @@ class Fault(IntEnum):
             "o.valid or o.payload changed before o.ready took the word",
             "o.payload.last does not mark exactly the final word",
             "a handshake, o.payload.last or o.payload.error is X or Z",
+            "o.payload is not zero while o.valid is low",
         )[self]
 
 
@@ -86,6 +96,7 @@ class Trace:
     error: bool = False
     fault: Fault = Fault.NONE
     words: list[int] = field(default_factory=list)
+    state: str = ""  # if inspected: a line for each register and memory, with its name and its words
 
     @property
     def cycles(self) -> int:
@@ -126,6 +137,8 @@ class Driver:
         self._paused_in = self._paused_out = 0
         self._offering = self._failed = self._starting = self._powered = False
         self._held: Word | None = None
+        self._stimulus = Stimulus(0, 0, 0, 0, 0)
+        self._inspected: Trace | None = None
 
     @property
     def done(self) -> bool:
@@ -145,6 +158,8 @@ class Driver:
         if self._offering:
             operation = self.operations[self._sending]
             data, count = operation.words[self._sent], operation.count
+        elif self.script.inspects:
+            data, count = self._stimulus.i_data, self._stimulus.i_count
         else:
             data, count = map(self.random.getrandbits, (self.script.word_bits, COUNT_BITS))
         pausing = len(trace.words) == due.pause_word and self._paused_out < due.pause_out
@@ -156,13 +171,21 @@ class Driver:
         self._stimulus = Stimulus(reset, self._offering, data, count, ready)
         return self._stimulus
 
-    def sample(self, i_ready: bool, word: Word | None) -> None:
-        """Take in what the core shows before the clock edge; `word` is None while `o.valid` is low."""
+    def sample(self, i_ready: bool, word: Word | None, exposed: bool = False) -> None:
+        """Take in what the core shows before the clock edge.
+
+        `word` is None while `o.valid` is low; `exposed` is whether the payload is then anything but zero.
+        """
         if self._starting:
             return
         due, trace = self.operations[self._oldest], self._traces[self._oldest]
         trace.end = self._cycle
-        if self._stimulus.rst:
+        if due.inspect and ((self._offering and i_ready) or self._age + 1 == due.limit):
+            self._inspected = trace
+        if exposed and not self._stimulus.rst:
+            self.fail(Fault.EXPOSED)
+            return
+        if self._stimulus.rst or self._inspected:
             self._retire()
             for later in range(self._oldest, min(self._sending + 1, len(self.operations))):
                 self._traces[later] = Trace()  # lost with the reset, and sent again
@@ -176,6 +199,11 @@ class Driver:
             self._retire()
         elif fault := self._receive(trace, word and word._replace(error=word.error & word.last)):
             self.fail(fault)
+
+    def record(self, state: Callable[[], str]) -> None:
+        """Call it after the clock edge."""
+        if self._inspected:
+            self._inspected.state, self._inspected = state(), None
 
     def fail(self, fault: Fault) -> None:
         trace = self._traces[self._oldest]

@@ -16,9 +16,11 @@ from .small_width import try_small_width
 from .timing import held_at_once, steady_interval
 from .trial import HardwareFailed, Trial
 from .verdict import Verdict
+from .zeroization import check_zeroization, claims_zeroize
 
 _PILOTS = 4  # cases that show how slow a core without a model is
 _STREAM, _LONGEST_STREAM = 16, 4096  # operations
+_TWINS = 8  # random cases, so that the check of zeroization has different operands whatever was given
 _PACES = 3  # operations of different lengths at which the interval of an overlapping core is checked
 
 _Observed = list[tuple[Step, Trace]]
@@ -36,21 +38,25 @@ class Examination:
         """On the `given` cases, all of which run in hardware, or else on those that the budget allows."""
         design, trial = self._design, self._trial
         cases = given or default_cases(design, self._seed)
+        zeroized = False
         with suppress(HardwareFailed):
             steps = self._steps(cases)
             alone, streamed = self._alone_and_streamed(steps if given else self._affordable(steps))
             held = held_at_once([trace for _, trace in streamed])
             self._check_interval(alone, streamed, held)
-            script = Protocol(
-                design, self._as_measured(alone), held, self._budget, Random(self._seed)
-            ).script()
+            measured = self._as_measured(alone)
+            script = Protocol(design, measured, held, self._budget, Random(self._seed)).script()
             self._notes.append(summary(script))
             trial.run(script)
+            if claims_zeroize(design):
+                steps = measured + self._steps(random_cases(design, _TWINS, self._seed + 1))
+                self._notes.append(check_zeroization(trial, steps, held, self._budget, self._seed))
+                zeroized = True
             if not given:
                 self._more_cases(cases, held)
         failures = sorted(trial.failures, key=lambda failure: failure.against != "model")
         counts = self._modelled if design.has_model else self._simulated, self._simulated, trial.cycles
-        return Verdict(design, self._bench.simulator, *counts, failures, notes=self._notes)
+        return Verdict(design, self._bench.simulator, *counts, failures, notes=self._notes, zeroized=zeroized)
 
     def _steps(self, cases: list[Values]) -> list[Step]:
         """A step for each case, with the model held to gmpy2. The first that is wrong moves to the front."""

@@ -19,13 +19,13 @@ def registers(top: Fragment) -> list[Storage]:
         for port in fragment._read_ports if isinstance(fragment, MemoryInstance) else ():
             if port._domain != "comb":
                 clocked.visit_value(port._data, ~0)
-    return [Storage(signal, mask) for signal, mask in clocked.masks()]
+    return [Storage(signal, mask, signal.name or "register") for signal, mask in clocked.masks()]
 
 
 def written_memories(top: Fragment) -> list[list[Storage]]:
     memories = [each._data for each in _within(top) if isinstance(each, MemoryInstance) and each._write_ports]
-    rows = [[Value.cast(memory[index]) for index in range(memory.depth)] for memory in memories]
-    return [[Storage(word, (1 << len(word)) - 1) for word in memory] for memory in rows]
+    rows = [(each.name, [Value.cast(each[index]) for index in range(each.depth)]) for each in memories]
+    return [[Storage(word, (1 << len(word)) - 1, name) for word in words] for name, words in rows]
 
 
 def never_assigned(top: Top) -> list[str]:

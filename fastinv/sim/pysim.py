@@ -36,9 +36,11 @@ def simulate(design: Design, script: Script, vcd: Path | None = None) -> list[Tr
             state.scramble(driver.noise, driver.random)
             valid = ctx.get(ports["o_valid"])
             word = Word(*(ctx.get(ports[f"o_{field}"]) for field in Word._fields)) if valid else None
-            driver.sample(ctx.get(ports["i_ready"]), word)
+            idle = Word._fields if script.inspects and not valid else ()
+            driver.sample(ctx.get(ports["i_ready"]), word, any(ctx.get(ports[f"o_{x}"]) for x in idle))
             await ctx.tick()
             state.keep_constants()
+            driver.record(state.text)
 
     simulator.add_clock(1e-8)
     simulator.add_testbench(bench)

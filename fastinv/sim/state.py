@@ -16,6 +16,7 @@ from .driver import Noise
 class Storage(NamedTuple):
     handle: Any  # the simulator's own, for a register or a word of memory
     mask: int  # its bits that are state
+    name: str = ""
 
 
 @dataclass
@@ -32,13 +33,21 @@ class State:
         self._constants: list[tuple[Any, int]] = []
 
     def scramble(self, noise: Noise, rng: Random) -> None:
-        for handle, mask in self._changing() if noise else ():
+        for handle, mask, _ in self._changing() if noise else ():
             self.write(handle, self.read(handle) & ~mask | noise.bits(mask.bit_length(), rng) & mask)
 
     def keep_constants(self) -> None:
         """Undo what the noise wrote over them before the reset took hold."""
         while self._constants:
             self.write(*self._constants.pop())
+
+    def text(self) -> str:
+        """As `Trace.state` has it."""
+        rows = [*([register] for register in self.registers), *filter(None, self.memories)]
+        return "\n".join(
+            " ".join([row[0].name, *(f"{self.read(handle) & mask:x}" for handle, mask, _ in row)])
+            for row in rows
+        )
 
     def _changing(self) -> Iterable[Storage]:
         yield from self.registers

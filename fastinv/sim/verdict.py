@@ -38,6 +38,7 @@ class Verdict:
     failures: list[Failure] = field(default_factory=list)
     proof: Proof | None = None
     notes: list[str] = field(default_factory=list)  # what else was tried, or seen
+    zeroized: bool = False  # the design claims it, and the hardware has shown it
 
     @property
     def ok(self) -> bool:

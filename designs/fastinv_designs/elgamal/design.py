@@ -167,6 +167,8 @@ class ElGamal(ProcessorDesign):
             return f"inverter={inverter.name} is not sound with these parameters"
         if inverter.scale_bits:
             return f"inverter={inverter.name} scales its result by 2^{inverter.scale_bits}; it must be plain"
+        if getattr(inverter, "zeroize", False):
+            return f"inverter={inverter.name} would wipe itself, but the processor would keep its operands"
         if inverter.packed_inputs:
             return f"inverter={inverter.name} takes packed inputs; each value must begin a word"
         if inverter.built_in_modulus not in (None, self.built_in_modulus):

@@ -3,15 +3,16 @@
 from collections.abc import Iterator
 from typing import ClassVar, Literal
 
-from fastinv.core import MOD_MUL, Design, Modulus, Outcome, Values, parameter
+from fastinv.core import MOD_MUL, Modulus, Outcome, Values, parameter
 
 from ..blocks.ram import Style
+from ..blocks.zeroize import Zeroizable
 from .core import FiosCore
 from .model import multiply, negated_inverse
 from .plan import Plan
 
 
-class Fios(Design):
+class Fios(Zeroizable):
     """Constant-time systolic Montgomery multiplier, on one DSP block or on dozens.
 
     Words of b and m stream through a ring of stages, each of which applies one digit of a and reduces.

@@ -2,15 +2,16 @@
 
 from typing import ClassVar, Literal
 
-from fastinv.core import INVERSE, Design, Modulus, Outcome, Values, parameter
+from fastinv.core import INVERSE, Modulus, Outcome, Values, parameter
 
 from ..blocks.divsteps import half_delta_steps
+from ..blocks.zeroize import Zeroizable
 from .core import JumpCore
 from .model import inverse
 from .plan import Plan
 
 
-class Jump(Design):
+class Jump(Zeroizable):
     """Constant-time inverter in which five multipliers apply q half-delta divsteps a pass over memory.
 
     The divsteps run on the lowest words alone and give a 2x2 matrix, while the previous one is applied.

@@ -2,15 +2,16 @@
 
 from typing import ClassVar, Literal
 
-from fastinv.core import INVERSE, Design, Modulus, Outcome, Values, parameter
+from fastinv.core import INVERSE, Modulus, Outcome, Values, parameter
 
 from ..blocks.divsteps import half_delta_steps
+from ..blocks.zeroize import Zeroizable
 from .core import LowLatencyCore
 from .model import inverse
 from .plan import Plan
 
 
-class LowLatency(Design):
+class LowLatency(Zeroizable):
     """Constant-time inverter that runs several full-width half-delta divsteps a cycle, without DSPs.
 
     Each limb of an operand runs one step behind the limb below it, so no carry crosses the full width.

@@ -3,8 +3,9 @@
 from functools import lru_cache
 from typing import ClassVar, Literal
 
-from fastinv.core import MOD_MUL, Design, Modulus, Outcome, Values, ceil_div, parameter
+from fastinv.core import MOD_MUL, Modulus, Outcome, Values, ceil_div, parameter
 
+from ..blocks.zeroize import Zeroizable
 from .core import PipelinedCore, compute_cycles
 from .datapath import Datapath
 from .products import Products
@@ -14,7 +15,7 @@ from .tiling import Tiling
 _datapath = lru_cache(maxsize=8)(Datapath)  # the model needs its latency, and the graph is slow to make
 
 
-class Pipelined(Design):
+class Pipelined(Zeroizable):
     """Constant-time Montgomery multiplier that takes an operation every `passes` cycles, down to every cycle.
 
     Its products are cut by Karatsuba's rule and truncated. Those by a fixed modulus need no DSP block.

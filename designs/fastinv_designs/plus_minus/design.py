@@ -2,14 +2,15 @@
 
 from typing import ClassVar, Literal
 
-from fastinv.core import INVERSE, MOD_DIV, Design, Modulus, Outcome, Values, parameter
+from fastinv.core import INVERSE, MOD_DIV, Modulus, Outcome, Values, parameter
 
 from ..blocks.plus_minus import divide, plus_minus_steps
+from ..blocks.zeroize import Zeroizable
 from .core import PlusMinusCore
 from .plan import Plan
 
 
-class _FullWidth(Design):
+class _FullWidth(Zeroizable):
     origin: ClassVar[Literal["fastinv"]] = "fastinv"
     max_n: ClassVar[int] = 4096
 

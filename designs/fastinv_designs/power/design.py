@@ -24,13 +24,14 @@ from fastinv.core import (
 )
 
 from ..blocks.ram import Style
+from ..blocks.zeroize import Zeroizable
 from .machine import GAP, Machine, Parts, hosted, step_cycles
 from .memory_map import MemoryMap
 from .model import montgomery, windowed_power
 from .programs import Recipe, Squarings, Step, Unit, Windows, windowed_products
 
 
-class OnMultiplier(Design):
+class OnMultiplier(Zeroizable):
     origin = "fastinv"
 
     multiplier: Design = part("radix4", "any sound, constant-time design of the job mod_mul")
@@ -107,6 +108,8 @@ class OnMultiplier(Design):
             return f"{named} packs its inputs, and each value in RAM begins a new word"
         if unit.built_in_modulus not in (None, self.fixed_modulus):
             return f"{named} is built for one modulus, so fixed_modulus must be that one"
+        if getattr(unit, "zeroize", False):
+            return f"{named} cannot wipe itself between steps; zeroize=true wipes the whole, with its parts"
         cycles = unit.timing().cycles
         if (unit.interval_after(cycles) or 0) > cycles + GAP:
             return f"{named} rests for more than {GAP} cycles between operations"

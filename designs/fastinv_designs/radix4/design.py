@@ -2,9 +2,10 @@
 
 from functools import cached_property
 
-from fastinv.core import MOD_MUL, Design, Modulus, Outcome, Values, parameter
+from fastinv.core import MOD_MUL, Modulus, Outcome, Values, parameter
 
 from ..blocks.ram import Style
+from ..blocks.zeroize import Zeroizable
 from .core import Radix4Core
 from .engine import Layout
 from .model import product
@@ -12,7 +13,7 @@ from .ring import Ring
 from .wide import SHORTEST_LIMB, Wide
 
 
-class Radix4(Design):
+class Radix4(Zeroizable):
     """Constant-time radix-4 Montgomery multiplier without DSP blocks, from word-serial to full width."""
 
     name = "radix4"

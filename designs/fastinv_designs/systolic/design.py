@@ -2,16 +2,17 @@
 
 from typing import Any, ClassVar, Literal
 
-from fastinv.core import INVERSE, XGCD, Design, Modulus, Outcome, Values, parameter
+from fastinv.core import INVERSE, XGCD, Modulus, Outcome, Values, parameter
 
 from ..blocks.divsteps import half_delta_steps
+from ..blocks.zeroize import Zeroizable
 from . import model
 from .inverter import InverterCore
 from .plan import Plan, XgcdPlan
 from .xgcd import XgcdCore
 
 
-class _Ring(Design):
+class _Ring(Zeroizable):
     origin: ClassVar[Literal["fastinv"]] = "fastinv"
 
     q: int = parameter(16, "bits of a word, on the streams and in the ring; even", least=2, most=256)

@@ -1,8 +1,10 @@
 """Compiled simulation: Yosys writes the netlist as C++, and the clock loop runs in C++ too."""
 
 import io
+import re
 import shutil
 import struct
+from functools import cache
 from pathlib import Path
 
 from fastinv.core import ceil_div
@@ -14,7 +16,7 @@ from .build import compiler, executable
 
 __all__ = ["compiler", "simulate"]
 
-_HEADER, _OPERATION, _TRACE = struct.Struct("<3Q"), struct.Struct("<14Q"), struct.Struct("<8Q")
+_HEADER, _OPERATION, _TRACE = struct.Struct("<3Q"), struct.Struct("<15Q"), struct.Struct("<8Q")
 
 
 def simulate(rtlil: str, script: Script, vcd: Path | None = None, program: Path | None = None) -> list[Trace]:
@@ -27,7 +29,23 @@ def simulate(rtlil: str, script: Script, vcd: Path | None = None, program: Path 
             raise StageFailure("tool_error", f"the simulation: {last_error(folder / 'tool.log', status)}")
         if vcd:
             shutil.copyfile(folder / "waveform.vcd", vcd)
-        return _decode(io.BytesIO((folder / "traces.bin").read_bytes()), size)
+        traces = _decode(io.BytesIO((folder / "traces.bin").read_bytes()), size)
+        if (states := folder / "states.txt").exists():
+            inspected = (trace for op, trace in zip(script.operations, traces, strict=False) if op.inspect)
+            for trace, text in zip(inspected, states.read_text().split("\n\n"), strict=False):
+                trace.state = _plain_names(text)
+        return traces
+
+
+@cache
+def _plain_name(mangled: str) -> str:
+    """CXXRTL writes an underscore twice, and any other sign as its code between two."""
+    name = re.sub(r"^(memory_)?[pi]_", "", mangled)
+    return re.sub(r"_([0-9a-f]{2})?_", lambda sign: chr(int(sign[1], 16)) if sign[1] else "_", name)
+
+
+def _plain_names(state: str) -> str:
+    return re.sub(r"^\w+", lambda name: _plain_name(name[0]).replace(" ", "."), state, flags=re.M)
 
 
 def _encode(script: Script, word_size: int) -> bytes:

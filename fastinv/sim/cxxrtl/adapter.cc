@@ -7,8 +7,8 @@ static cxxrtl_design::p_top top;
 template <size_t Bits> static const cxxrtl::value<Bits> &now(const cxxrtl::value<Bits> &port) { return port; }
 template <size_t Bits> static const cxxrtl::value<Bits> &now(const cxxrtl::wire<Bits> &port) { return port.curr; }
 
-#define REGISTER(name) {top.name.curr.data, top.name.next.data, top.name.bits, 1},
-#define MEMORY(name) {top.name.data[0].data, nullptr, top.name.data[0].bits, top.name.depth},
+#define REGISTER(name) {top.name.curr.data, top.name.next.data, top.name.bits, 1, #name},
+#define MEMORY(name) {top.name.data[0].data, nullptr, top.name.data[0].bits, top.name.depth, #name},
 
 const Storage *state() {
     static const Storage all[] = {

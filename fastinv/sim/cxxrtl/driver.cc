@@ -6,13 +6,13 @@
 #include "ports.h"
 
 using Chunks = std::vector<uint32_t>;
-enum Fault : uint64_t { NONE, HUNG, EARLY, UNSTABLE, LAST };
+enum Fault : uint64_t { NONE, HUNG, EARLY, UNSTABLE, LAST, UNDEFINED, EXPOSED };
 enum Noise : uint64_t { ONES = 1, ZEROS, RANDOM };
 
 struct Operation {
     struct {
         uint64_t words, count, limit, eager, stall_in, stall_out, waits, pause_in, pause_out, pause_word;
-        uint64_t reset_at, power_up, probe, traced;
+        uint64_t reset_at, power_up, probe, traced, inspect;
     } is;
     struct { uint64_t first_in, last_in, first_out, last_out, end, error, fault, words; } trace;
     Chunks operands, results;
@@ -56,15 +56,28 @@ static void start(Ports &ports, uint64_t noise, bool traced) {
     for (const Constant &each : constants) std::copy(each.value.begin(), each.value.end(), each.word);
 }
 
+// A line for each register and memory, and an empty one.
+static void record_state() {
+    static FILE *file = fopen("states.txt", "w");
+    for (const Storage *each = state(); each->chunks; each++) {
+        const size_t chunks = chunks_of(each->bits);
+        fputs(each->name, file);
+        for (size_t at = 0; at < chunks * each->words; at++) fprintf(file, at % chunks ? ",%x" : " %x", each->chunks[at]);
+        fputc('\n', file);
+    }
+    fputc('\n', file);
+}
+
 // Returns how many operations have a trace.
 static size_t simulate(std::vector<Operation> &operations, size_t word_bits, size_t result_words) {
     const size_t chunks = chunks_of(word_bits);
-    Chunks i_data(chunks), o_data(chunks), held(chunks);
+    Chunks i_data(chunks), o_data(chunks), held(chunks), zeros(chunks);
     Ports ports{};
     ports.i_data = i_data.data(), ports.o_data = o_data.data();
     size_t oldest = 0, sending = 0, sent = 0;
     uint64_t age = 0, paused_in = 0, paused_out = 0, dice = 1;
     bool powered = false, holding = false, held_last = false, held_error = false;
+    const bool inspects = std::any_of(operations.begin(), operations.end(), [](auto &each) { return each.is.inspect; });
 
     const auto retire = [&] { oldest++, age = paused_out = powered = 0; };
     const auto begins_to_offer = [&] {
@@ -88,7 +101,7 @@ static size_t simulate(std::vector<Operation> &operations, size_t word_bits, siz
         if ((ports.i_valid = ports.i_valid || begins_to_offer())) {
             std::copy_n(&operations[sending].operands[sent * chunks], chunks, ports.i_data);
             ports.i_count = operations[sending].is.count;
-        } else {
+        } else if (!inspects) {
             fill(ports.i_data, word_bits, RANDOM);
             ports.i_count = random_chunk();
         }
@@ -100,7 +113,11 @@ static size_t simulate(std::vector<Operation> &operations, size_t word_bits, siz
         cycle(ports, due.is.traced);
 
         trace.end = now;
-        if (ports.rst) {
+        if (inspects && !ports.rst && !ports.o_valid && (ports.o_last || ports.o_error || o_data != zeros))
+            return trace.fault = EXPOSED, oldest + 1;
+        const bool inspected = due.is.inspect && ((ports.i_valid && ports.i_ready) || age + 1 == due.is.limit);
+        if (inspected) record_state();
+        if (ports.rst || inspected) {
             retire();
             for (size_t later = oldest; later <= sending && later < operations.size(); later++)
                 operations[later].trace = {};

@@ -16,6 +16,7 @@ void cycle(Ports &ports, bool traced);
 struct Storage {
     uint32_t *chunks, *next;
     size_t bits, words;
+    const char *name;
 };
 
 // All of the design's state, up to an entry without chunks.
