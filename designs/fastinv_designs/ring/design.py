@@ -8,7 +8,6 @@ from fastinv.core import (
     INVERSE_ANY,
     MOD_DIV,
     XGCD,
-    Design,
     Modulus,
     Outcome,
     Values,
@@ -17,13 +16,14 @@ from fastinv.core import (
 )
 
 from ..blocks.plus_minus import divide, plus_minus_steps
+from ..blocks.zeroize import Zeroizable
 from .bezout import AnyModulusCore, XgcdCore
 from .model import bezout, slowest_divisions
 from .odd_modulus import DividerCore
 from .plan import Plan
 
 
-class _Ring(Design):
+class _Ring(Zeroizable):
     origin: ClassVar[Literal["fastinv"]] = "fastinv"
 
     q: int = parameter(16, "bits of a word, on the streams and in the ring; even", least=2, most=256)
