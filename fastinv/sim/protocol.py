@@ -183,6 +183,6 @@ def summary(script: list[Step]) -> str:
         sum(bool(getattr(op, kind)) for op in operations) for kind in ("reset_at", "power_up")
     )
     return (
-        f"{stalled:,} operations under stalls, a stall of {longest:,} cycles, {resets:,} resets "
-        f"and {power_ups:,} power-ups from noise"
+        f"operations under stalls: {stalled:,}; longest stall: {longest:,} cycles; resets: {resets:,}; "
+        f"power-ups from noise: {power_ups:,}"
     )
