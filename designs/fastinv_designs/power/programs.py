@@ -1,9 +1,10 @@
 """The order of the steps. A step streams two values through the multiplier or the divider, back into RAM."""
 
+from enum import Enum
 from typing import NamedTuple
 
 from amaranth import Array, Cat, Module, Mux, Signal, Value, signed
-from amaranth.lib import enum, wiring
+from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
 from fastinv.core import ceil_div
@@ -13,7 +14,7 @@ from ..blocks.delay import delayed
 from .memory_map import MemoryMap
 
 
-class Unit(enum.Enum, shape=2):
+class Unit(Enum):
     MULTIPLIER = 0
     DIVIDER = 1  # gives b / a
     OUTPUT = 2  # takes a, and ends the operation
