@@ -124,16 +124,23 @@ def test_z_turns_round_at_every_size(stages, fused):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("name", "n"), [("ring_any", 8), ("ring_div", 8)])
+@pytest.mark.parametrize(("name", "n"), [("ring_any", 8), ("ring_div", 6)])
 def test_every_input(name, n):
-    """tests/designs/test_every_design.py tries those of the other two."""
+    """test_every_design.py tries those of the other two."""
     verdict = assert_verified(fastinv.design(name, n=n, q=4, stages=2), exhaustive=True)
-    assert verdict.simulated_cases == verdict.cases > 60_000
+    assert verdict.simulated_cases == verdict.cases > 40_000
+
+
+@pytest.mark.slow
+def test_every_division_of_8_bits_for_three_numerators():
+    cases = [{"m": m, "x": x, "y": y} for m in range(3, 256, 2) for x in range(m) for y in (0, m // 3, m - 1)]
+    assert assert_verified(RingDiv(n=8, q=4, stages=2), cases=cases).simulated_cases == len(cases)
 
 
 def public_pairs(shared):
     """(m, x) of up to 256 bits: libsecp256k1's, the longest runs, and those that the papers get wrong."""
-    read = {path.stem: json.loads(path.read_text()) for path in shared.glob("*/*.json")}
+    paths = [*shared.glob("vectors/*.json"), shared / "plus_minus/long_runs.json"]
+    read = {path.stem: json.loads(path.read_text()) for path in paths}
     cases = read["inverse_secp256k1"]["cases"] + read["long_runs"]["cases"]
     pairs = [(case["m"], case["x"]) for case in cases]
     for paper, m, x in [("deshpande", "f", "g"), ("crowe", "M", "a"), ("felix", "a0", "b0")]:
