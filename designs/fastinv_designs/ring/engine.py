@@ -78,7 +78,8 @@ class Engine:
         remainders = Remainders(Pieces([self._entering(f)]), self._entering(g), lowest)
         e = delayed(m, e, "e_entering", when=~self.loading)  # the enable keeps it out of shift-register LUTs
         d, e, modulus = map(self._entering, (self._value, e, self._addend))
-        cofactors = Cofactors(Pieces([d]), e, modulus, delayed(m, lowest, "de_begin"))
+        # Without the reset, Yosys would share each mark of d and e with one of f and g, many stages away.
+        cofactors = Cofactors(Pieces([d]), e, modulus, delayed(m, lowest, "de_begin", reset=True))
         chain = Chain(m, self._plan, remainders, cofactors, restart=self.loading, no_swaps=seq.dividing)
 
         last_f, g, lowest = chain.remainders
