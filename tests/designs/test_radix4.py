@@ -64,7 +64,8 @@ def test_the_documented_figures(params, cycles, scale_bits):
 @pytest.mark.parametrize(
     "params",
     [
-        {"n": 7, "q": 6},
+        {"n": 6, "q": 6},
+        {"n": 8, "q": 6, "fixed_modulus": 181},  # two limbs, with two adders each
         {"n": 6, "q": 6, "stages": 4},
         {"n": 8, "q": 6, "narrow": True, "fixed_modulus": 191},
     ],
@@ -77,11 +78,13 @@ def test_every_input(params):
 
 
 @slow
-@pytest.mark.parametrize("params", [{}, {"stages": 4, "memory": "block"}], ids=str)
+@pytest.mark.parametrize("params", [{"n": 200}, {"n": 1024, "stages": 4, "memory": "block"}], ids=str)
 def test_boringssl_products(shared, params):
-    """Moduli of 40 to 1024 bits, all on one 1024-bit core."""
+    """Moduli from 40 bits up to the core's width."""
+    design = Radix4(**params)
     cases = json.loads((shared / "vectors/mod_mul_boringssl.json").read_text())["cases"]
-    design = Radix4(n=1024, **params)
+    cases = [case for case in cases if int(case["m"], 0) < 2**design.n]
+    assert len(cases) >= 100
     runs = fastinv.run(design, [{name: case[name] for name in "mab"} for case in cases])
     for run, case in zip(runs, cases, strict=True):
         assert run.fault is None
