@@ -75,6 +75,7 @@ def tests(session: nox.Session) -> None:
 def slow(session: nox.Session) -> None:
     """The papers' sizes, and every open FPGA family with real tools."""
     tools(session)
+    run(session, "pip", "install", "--quiet", "-c", "constraints.txt", "-e", ".[riscv]")
     run(session, "pytest", "-n", "auto", "--dist", "worksteal", "-m", "slow", *session.posargs)
 
 

@@ -69,6 +69,18 @@ def compile_simulator(
     _compile(folder, *defines, *extra, "-I.", f"-I{_HERE}", "-include", header, _HERE / "adapter.cc", driver)
 
 
+def program(main: Path, key: str, cxx: Callable[[], str]) -> Path:
+    """Another driver than ours: `main` includes what `cxx` gives, as design.cc. `key` stands for that."""
+
+    def build(folder: Path) -> None:
+        (folder / "design.cc").write_text(source := cxx(), encoding="utf-8")
+        _compile(
+            folder, f"-DONE_EVAL={int(_needs_one_pass(source))}", "-I.", "-include", _prebuilt()[0], main
+        )
+
+    return _cached(f"{digest(f'{_identity(compiler())} {main.read_text()} {key}')}.exe", build)
+
+
 def _state(source: str) -> str:
     """The registers of the design, and the memories that it writes, as `adapter.cc` lists them."""
     registers = re.findall(r"^\t(?:/\*\w+\*/ )?wire<[1-9]\d*> (\w+);", source, re.MULTILINE)
