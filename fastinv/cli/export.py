@@ -24,9 +24,17 @@ def export(
     target: Annotated[
         str | None, Option(help="Also write the netlist that is measured on this device, such as ecp5-85k.")
     ] = None,
+    header: Annotated[
+        Path | None, Option(metavar="FILE", help="Your notice, for the top of each source file.")
+    ] = None,
+    results: Annotated[
+        Path | None, Option(metavar="DIR", help="A sweep's results, for the data sheet's area and clock.")
+    ] = None,
 ) -> None:
     """Verify a point, and write it as Verilog with a data sheet, a FuseSoC core file and a bench."""
-    manifest = fastinv.export(point(name, params), out, bus=bus, module=module, target=target)
+    manifest = fastinv.export(
+        point(name, params), out, bus=bus, module=module, target=target, header=header, results=results
+    )
     mark = "" if manifest["sound"] else " (UNSOUND)"
     print(f"Module {manifest['module']}{mark}: {manifest['function']}")
     for file in [*manifest["files"], "manifest.json"]:

@@ -4,6 +4,7 @@ import inspect
 import shlex
 from dataclasses import asdict
 from importlib.metadata import version
+from pathlib import Path
 from typing import Any
 
 from fastinv.core import Design
@@ -15,15 +16,24 @@ from fastinv.sim.timing import measured_interval, measured_timing
 from fastinv.sim.verification import Verdict
 
 from .buses import ports, registers
+from .naming import portable_params, portable_point
 
 
 def describe(
-    bench: Bench, verdict: Verdict, module: str, bus: str, netlist: dict[str, Any] | None
+    bench: Bench,
+    verdict: Verdict,
+    module: str,
+    bus: str,
+    netlist: dict[str, Any] | None,
+    files: dict[str, str | Path | None],
 ) -> dict[str, Any]:
+    """`files` has the options of the command that name one."""
     design, scale = bench.design, bench.design.scale_bits
     function = design.job.formula or design.job.name
     constant_time = bench.proof.holds
-    target = f" --target {shlex.quote(netlist['target'])}" if netlist else ""
+    options = {"bus": bus} | ({"target": netlist["target"]} if netlist else {})
+    options |= {name: Path(path).absolute().name for name, path in files.items() if path is not None}
+    flags = shlex.join(word for name, value in options.items() for word in (f"--{name}", value))
     timing = measured_timing(bench, constant_time)
     return {
         "module": module,
@@ -33,8 +43,8 @@ def describe(
         "origin": design.origin,
         "job": design.job.name,
         "n": design.n,
-        "params": design.params,
-        "command": f"fastinv export {design} --bus {bus}{target} --module {module} --out {module}",
+        "params": portable_params(design),
+        "command": f"fastinv export {portable_point(design)} {flags} --module {module} --out {module}",
         "function": function.format(up=f" * 2^{scale}" * (scale > 0), down=f" * 2^-{scale}" * (scale > 0)),
         "error_when": None if design.needs_invertible else design.job.error_when,
         "preconditions": _preconditions(design),
@@ -43,6 +53,7 @@ def describe(
         "fixed_modulus": hex(design.built_in_modulus) if design.built_in_modulus else None,
         "host_inputs": list(design.host_inputs),
         "constant_time": constant_time,
+        "zeroized": verdict.zeroized,
         **asdict(timing),
         "interval": measured_interval(bench, timing, constant_time),
         "word_bits": design.word_bits,

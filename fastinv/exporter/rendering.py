@@ -7,10 +7,12 @@ from typing import Any
 import jinja2
 
 from fastinv.core import Design, ceil_div
+from fastinv.flows.verilog import NO_LUT_RAM
 
 from .buses import BUSES, ports
 from .instructions import OPCODES, Interface
 from .manifest import host_notes
+from .naming import portable_point, without_folder
 from .synthesized import Synthesized
 
 
@@ -23,6 +25,7 @@ def identifier(text: str) -> str:
 def file_names(module: str, bus: str) -> dict[str, str]:
     """The template of each file."""
     names = {f"{module}.v": "module.v", f"{module}.core": "fusesoc.core", f"test_{module}.py": "bench.py"}
+    names[f"verdict_{module}.py"] = "verdict.py"
     source = "driver_instructions.c" if bus in OPCODES else "driver.c" if bus == "axil" else None
     driver = {f"{module}.h": "driver.h", f"{module}.c": source} if source else {}
     return names | driver | {"datasheet.md": "datasheet.md"}
@@ -48,13 +51,15 @@ def render(
     hosts = {name: f"host{index}_{identifier(name)}" for index, name in enumerate(design.host_inputs)}
     if len({identifier(name) for name in hosts}) == len(hosts):
         hosts = {name: f"host_{identifier(name)}" for name in hosts}
-    params = {"n": design.n} | design.params
+    params = {"n": design.n} | manifest["params"]
     context = manifest | {
-        "point": str(design),
+        "point": portable_point(design),
         "bus_name": BUSES[bus],
         "core": core,
         "core_ports": ports(design, "stream"),
-        "core_verilog": verilog.replace(f"module {module}(", f"module {core}(", 1),
+        "core_verilog": verilog,
+        "no_lut_ram": NO_LUT_RAM if NO_LUT_RAM in verilog else None,
+        "can_zeroize": "zeroize" in design.params,
         "beats": ceil_div(design.word_bits, 32),
         "isa": Interface(design, OPCODES[bus]) if bus in OPCODES else None,
         "c_name": lambda name: hosts.get(name, name),
@@ -62,7 +67,7 @@ def render(
         "residues": design.job.residues,
         "odd_modulus": design.job.odd_modulus,
         "host_notes": host_notes(design),
-        "host_call": f"fastinv.design({design.reference!r}, **{params}).host_values(m)",
+        "host_call": f"fastinv.design({without_folder(design.reference)!r}, **{params}).host_values(m)",
         "vectors": vectors,
     }
     templates = file_names(module, bus)
@@ -100,4 +105,5 @@ def _environment() -> jinja2.Environment:
         undefined=jinja2.StrictUndefined,
     )
     environment.filters |= {"comment": _comment, "code": _code, "c_limbs": _c_limbs, "ceil_div": ceil_div}
+    environment.filters["cell"] = lambda text: _code(text).replace("|", "\\|")  # of a Markdown table
     return environment

@@ -10,6 +10,8 @@ from fastinv.flows import yosys
 from fastinv.flows.process import work_folder
 from fastinv.targets import Work, YosysTarget, catalogue, options
 
+from .naming import target_without_folder
+
 
 @dataclass(frozen=True)
 class Synthesized:
@@ -35,6 +37,8 @@ def synthesize(rtlil: str, target: YosysTarget, module: str) -> Synthesized:
     cells = Counter(cell["type"] for cell in netlist["cells"].values())
     text = json.dumps({"modules": {module: netlist}}, separators=(",", ":")) + "\n"
     script = "read_json core.json; splitnets; opt_clean -purge; write_verilog -noattr out"
-    facts = {"target": target.name, "options": settings["synth"].model_dump(), **target.count(cells)}
+    facts = {"target": target_without_folder(target.name), "options": settings["synth"].model_dump()}
+    facts |= target.count(cells)
+    facts |= catalogue.weighed(facts)
     verilog = yosys.convert("", script, {"core.json": text.encode()})
     return Synthesized(verilog, text, facts | {"cells": dict(sorted(cells.items()))})

@@ -17,12 +17,15 @@ def convert(rtlil: str, script: str, files: Mapping[str, bytes] | None = None) -
         return (folder / "out").read_text(encoding="utf-8")
 
 
-def to_verilog(rtlil: str, module: str = "top") -> str:
+def to_verilog(rtlil: str, module: str = "top", *, attributes: bool = False) -> str:
     """One flat Verilog module named `module`, which must be a plain identifier.
 
     Processes become continuous assignments, since an `always @*` block may never start in an event
-    simulator, and undefined initial values become zero.
+    simulator, and undefined initial values become zero. `attributes` keeps what synthesis reads.
     """
     tidy = "opt_expr; opt_clean; memory_collect; setundef -zero -params"
     rename = f"rename top {module};" if module != "top" else ""
-    return convert(rtlil, f"{FLATTEN}; {tidy}; {rename} write_verilog -noattr out")
+    remarks = "-unset src -unset hdlname -unset generator -unset top -unset unused_bits"
+    kept = f"setattr {remarks}; setattr -mod {remarks}; write_verilog"
+    write = kept if attributes else "write_verilog -noattr"
+    return convert(rtlil, f"{FLATTEN}; {tidy}; {rename} {write} out")

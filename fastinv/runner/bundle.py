@@ -16,6 +16,7 @@ from fastinv.flows.fingerprint import netlist_hash
 from fastinv.flows.measurement import StageFailure
 from fastinv.flows.netlist import elaborate
 from fastinv.flows.tools import YOSYS
+from fastinv.flows.verilog import write_verilog
 from fastinv.flows.vivado.job import LOG, Job, job, run_script
 from fastinv.flows.vivado.outcome import has_run, measure, tool_identity
 from fastinv.results.rows import Row, complete, identity
@@ -172,7 +173,7 @@ def _job(request: Request, verified: str, verilog: dict[str, str]) -> Job:
     if verified not in verilog:
         if netlist_hash(rtlil := elaborate(request.design)) != verified:
             raise FastinvError(f"{request.design} gives another netlist than the one that was verified")
-        verilog[verified] = yosys.to_verilog(rtlil)
+        verilog[verified] = write_verilog(rtlil)
     chosen = settings(request.columns["options"], request.target)["vivado"]
     return job(verilog[verified], request.target.part, chosen, route=request.stage == "route")
 

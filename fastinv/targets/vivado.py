@@ -4,8 +4,9 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Self
 
-from fastinv.flows import vivado, yosys
+from fastinv.flows import vivado
 from fastinv.flows.tools import YOSYS, Tool
+from fastinv.flows.verilog import write_verilog
 
 from .target import Product, Target, Work
 from .xilinx import WEIGHTS
@@ -36,7 +37,7 @@ class Vivado(Target):
         return [YOSYS, _OnPath("vivado", native=True)]
 
     def synth(self, work: Work, route: bool = False) -> Product:
-        verilog, settings = yosys.to_verilog(work.netlist), work.options["vivado"]
+        verilog, settings = write_verilog(work.netlist), work.options["vivado"]
         return Product(asdict(vivado.implement(verilog, self.part, settings, work.folder, route=route)))
 
     def route(self, work: Work) -> Product:

@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 import sys
 from importlib.metadata import entry_points
@@ -37,7 +38,7 @@ def test_p256_under_cocotbext_axi(exported, tool, tmp_path, request, bus, tests)
 @pytest.mark.parametrize(("name", "bus"), EXPORTS)
 def test_verilator_lints_it(exported, tool, name, bus):
     status, output = tool(
-        "verilator", "verilator", "--lint-only", f"{name}_{bus}.v", cwd=exported(name, bus)[1]
+        "verilator", "verilator", "--lint-only", "-Wall", f"{name}_{bus}.v", cwd=exported(name, bus)[1]
     )
     assert status == 0
     assert "%Warning" not in output
@@ -48,7 +49,8 @@ def test_yosys_takes_them_all_at_once(exported):
         f"{name}_{bus}.v": (exported(name, bus)[1] / f"{name}_{bus}.v").read_bytes() for name, bus in EXPORTS
     }
     script = f"read_verilog {' '.join(files)}; hierarchy -check; proc -noopt; tee -q -o out ls"
-    assert "11 modules" in yosys.convert("", script, files)
+    modules = sum(len(re.findall(b"^module ", text, re.M)) for text in files.values())
+    assert f"{modules} modules" in yosys.convert("", script, files)
 
 
 @pytest.mark.parametrize(("name", "bus"), [*EXPORTS[1:3], EXPORTS[-1], ("packed", "stream")])
@@ -93,8 +95,9 @@ def test_the_exported_bench_keeps_a_pipeline_full(exported, tool, tmp_path, monk
 @pytest.mark.slow
 @pytest.mark.parametrize("name", [each.name for each in entry_points(group="fastinv.designs")])
 def test_every_design_exports(tool, tmp_path, name):
-    fastinv.export(name, tmp_path / "core", n=24, bus="axil", module="core")
-    assert tool("verilator", "verilator", "--lint-only", "core/core.v", cwd=tmp_path)[0] == 0
-    assert tool("icarus", "cc", "-Wall", "-Wextra", "-Werror", "-c", "core/core.c", cwd=tmp_path) == (0, "")
-    status, output = run_bench(tool, tmp_path / "core", tmp_path)
+    fastinv.export(name, tmp_path / "inv", n=24, bus="axil", module="inv")
+    status, output = tool("verilator", "verilator", "--lint-only", "-Wall", "inv/inv.v", cwd=tmp_path)
+    assert status == 0 and "%Warning" not in output, output[-3000:]
+    assert tool("icarus", "cc", "-Wall", "-Wextra", "-Werror", "-c", "inv/inv.c", cwd=tmp_path) == (0, "")
+    status, output = run_bench(tool, tmp_path / "inv", tmp_path)
     assert status == 0, output[-3000:]

@@ -53,7 +53,8 @@ def test_an_unsound_point_is_marked_everywhere(tmp_path, capsys, caplog):
     assert "UNSOUND" in caplog.text
     files = contents(tmp_path)
     assert json.loads(files.pop("manifest.json"))["sound"] is False
-    assert [name for name, content in files.items() if b"UNSOUND" not in content] == ["vectors.json"]
+    unmarked = {name for name, content in files.items() if b"UNSOUND" not in content}
+    assert unmarked == {"vectors.json"}
 
 
 def test_a_point_that_fails_verification_writes_nothing(tmp_path):

@@ -1,0 +1,41 @@
+"""What `zeroize=true` costs each of our cores, as the table in docs/zeroization.md.
+
+python benchmarks/zeroize_cost.py
+"""
+
+from functools import cache
+
+import fastinv
+from fastinv.flows.netlist import elaborate
+from fastinv.flows.process import work_folder
+from fastinv.targets import Work, catalogue, options
+
+WIDTH = 32
+
+
+@cache
+def synthesized(rtlil, target="ecp5-85k"):
+    """The resources in a row at the stage `synth`, with the default options."""
+    device = catalogue.target(target)
+    with work_folder() as folder:
+        work = Work(rtlil, options.settings({}, device), seed=None, native=False, folder=folder)
+        values = device.synth(work).values
+    return values | catalogue.weighed(values | {"target": target})
+
+
+def main():
+    print("| Design | LUTs | FFs | DSPs | Block RAMs | Area | More area | Cycles | Interval |")
+    print("|---" * 9 + "|")
+    for name in (each["name"] for each in fastinv.designs() if each["origin"] == "fastinv"):
+        points = [fastinv.design(name, n=WIDTH, zeroize=zeroize) for zeroize in (False, True)]
+        plain, wiped = (synthesized(elaborate(point)) for point in points)
+        cycles = points[1].timing().cycles
+        pairs = [(plain[key], wiped[key]) for key in ("luts", "ffs", "dsps", "brams", "area")]
+        pairs.append([point.interval_after(cycles) for point in points])
+        *resources, interval = (f"{a:,.0f}" + f" → {b:,.0f}" * (a != b) for a, b in pairs)
+        more = f"{wiped['area'] / plain['area'] - 1:+.0%}"
+        print(f"| `{name}` | {' | '.join(resources)} | {more} | {cycles:,} | {interval} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,49 @@
+"""Plain Verilog identifiers, as near as can be to a design's own names."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+
+_KEYWORDS = """
+accept_on alias always always_comb always_ff always_latch and assert assign assume automatic before begin bind
+bins binsof bit break buf bufif0 bufif1 byte case casex casez cell chandle checker class clocking cmos config
+const constraint context continue cover covergroup coverpoint cross deassign default defparam design disable
+dist do edge else end endcase endchecker endclass endclocking endconfig endfunction endgenerate endgroup
+endinterface endmodule endpackage endprimitive endprogram endproperty endsequence endspecify endtable endtask
+enum event eventually expect export extends extern final first_match for force foreach forever fork forkjoin
+function generate genvar global highz0 highz1 if iff ifnone ignore_bins illegal_bins implements implies import
+incdir include initial inout input inside instance int integer interconnect interface intersect join join_any
+join_none large let liblist library local localparam logic longint macromodule matches medium modport module
+nand negedge nettype new nexttime nmos nor noshowcancelled not notif0 notif1 null or output package packed
+parameter pmos posedge primitive priority program property protected pull0 pull1 pulldown pullup
+pulsestyle_ondetect pulsestyle_onevent pure rand randc randcase randsequence rcmos real realtime ref reg
+reject_on release repeat restrict return rnmos rpmos rtran rtranif0 rtranif1 s_always s_eventually s_nexttime
+s_until s_until_with scalared sequence shortint shortreal showcancelled signed small soft solve specify
+specparam static string strong strong0 strong1 struct super supply0 supply1 sync_accept_on sync_reject_on
+table tagged task this throughout time timeprecision timeunit tran tranif0 tranif1 tri tri0 tri1 triand trior
+trireg type typedef union unique unique0 unsigned until until_with untyped use uwire var vectored virtual void
+wait wait_order wand weak weak0 weak1 while wildcard wire with within wor xnor xor
+"""
+KEYWORDS = frozenset(_KEYWORDS.split())  # of Verilog and SystemVerilog
+_TOOLS_OWN = {"bool", "mailbox", "process", "randomize", "semaphore", "std", "wone", "wreal"}
+
+
+def stem(name: str) -> str:
+    """Without the numbers that Amaranth adds to tell names apart; empty for a name that says nothing."""
+    name = name.removeprefix("core.")
+    if name.startswith(("$", "port$", "U$")):
+        return ""
+    return "_".join(re.findall(r"[A-Za-z0-9]+", re.sub(r"\$\d+", "", name)))[:100].lstrip("0123456789_")
+
+
+class Names:
+    def __init__(self, reserved: Iterable[str]) -> None:
+        self._taken, self._numbers = {*reserved, *KEYWORDS, *_TOOLS_OWN}, Counter[str]()
+
+    def new(self, wanted: str, otherwise: str = "net") -> str:
+        name = base = stem(wanted) or otherwise
+        while name in self._taken:
+            self._numbers[base] += 1
+            name = f"{base}_{self._numbers[base]}"
+        self._taken.add(name)
+        return name
