@@ -63,7 +63,8 @@ def _state(dut: Any) -> State:
         re.findall(r"(?:^|\)|else) +\\?([^\s\[]+) ?(?:\[.*\] ?)?<= ", Path("top.v").read_text(), re.M)
     )
     handles = [handle for handle in dut if handle._name.strip("\\ ") in stored]
-    memories = [list(handle) for handle in handles if isinstance(handle, ArrayObject)]
+    arrays = [handle for handle in handles if isinstance(handle, ArrayObject)]
+    memories = [[array[index] for index in sorted(array.range)] for array in arrays]
     registers = [handle for handle in handles if not isinstance(handle, ArrayObject)]
 
     def storage(handles: list[Any]) -> list[Storage]:

@@ -27,9 +27,8 @@ def failure(design, **params):
 
 @pytest.mark.parametrize("name", OURS)
 def test_each_of_our_designs_has_the_parameter(name):
-    plain, wiped = fastinv.design(name, n=16), fastinv.design(name, n=16, zeroize=True)
-    assert not isinstance(plain.hardware(), zeroize.WipedCore)
-    assert isinstance(wiped.hardware(), zeroize.WipedCore)
+    assert not fastinv.design(name, n=16).zeroize
+    assert isinstance(fastinv.design(name, n=16, zeroize=True), Zeroizable)
 
 
 @slow
@@ -39,7 +38,7 @@ def test_each_of_our_designs_has_the_parameter(name):
         *((name, {}) for name in OURS),
         ("fios", {"overlap": False, "q": 4, "d": 4, "fixed_modulus": 1021}),
         ("plus_minus", {"fixed_modulus": 1021}),
-        ("radix4", {"q": 4, "stages": 1}),
+        ("radix4", {"q": 6, "stages": 1}),
     ],
     ids=str,
 )
