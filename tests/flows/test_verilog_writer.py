@@ -12,7 +12,8 @@ from fastinv.flows.verilog import write_verilog
 EXPRESSIONS = """
     a + b; s + t; s - a; -s; ~t; a ~^ b; (a + b) >> 1; a * b; s * t; (a + b) * b; (s * t) + a; a / (b | 1);
     s % (t | 2'sd1); a << b; s << b; s >> b; s >>> b; (s >>> b) + a; a[b[0] +: 2]; s < t; a >= b; s == t;
-    s <= $signed(a); &a; ~^a; !a; ^(~a); &(a & s); a && b; !(a || b[0]); {2{a + s}}; b ? s : t; a - (-s)
+    s <= $signed(a); &a; ~^a; !a; ^(~a); &(a & s); s >>> (a[0] ? b : ~b);
+    a && b; !(a || b[0]); {2{a + s}}; b ? s : t; a - (-s)
 """
 CASES = list(enumerate(EXPRESSIONS.split(";")))
 OPERATORS = f"""
@@ -25,9 +26,9 @@ STATE = r"""
 module stage(input clk, input [1:0] \begin , output reg [1:0] \wire = 1);
     always @(posedge clk) \wire <= \begin ^ \wire ;
 endmodule
-module top(input clk, n, input [1:0] a, b, output [1:0] y, z, output reg [1:0] q = 2, r = 0, w = 0);
+module top(input clk, n, input [1:0] a, b, output [1:0] y, z, output reg [1:0] q, r, w);
     (* ram_style = "block" *) reg [1:0] ram [0:3];
-    initial begin ram[0] = 0; ram[1] = 3; ram[2] = 0; ram[3] = 1; end
+    initial begin q = 2; r = 0; w = 0; ram[0] = 0; ram[1] = 3; ram[2] = 0; ram[3] = 1; end
     stage one(clk, a, y), two(clk, y, z);
     always @(posedge clk or negedge n) if (!n) q <= 1; else if (a[0]) q <= q + b;
     always @(posedge clk) begin

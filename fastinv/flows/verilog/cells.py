@@ -99,7 +99,10 @@ def operators(cell: Cell, spare: Iterator[int]) -> list[Operator]:
     if kind in _DIVISIONS:
         form, width = f"{cast} {_DIVISIONS[kind]} {cast}", max(map(len, (a, b, y)))
         return [Operator(widened(width), form, [fit(a, width), fit(b, width)], alone=True)]
-    if kind in _SHIFTS and not (kind.startswith("$shift") and number(cell, "B_SIGNED")):
+    if kind.startswith("$shift") and number(cell, "B_SIGNED") and b:  # a part select with a signed index
+        a = fit(a, max(len(a), len(y)))
+        return [Operator(widened(len(a)), "{} ? {} << -{} : {} >> {}", [b[-1:], a, b, a, b], "shifted")]
+    if kind in _SHIFTS:
         width = len(y) if _SHIFTS[kind] == "<<" else max(len(a), len(y))
         arithmetic = signed and kind == "$sshr"
         form = "$signed({}) >>> {}" if arithmetic else f"{{}} {_SHIFTS[kind]} {{}}"

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from graphlib import TopologicalSorter
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from .cells import Bit, Bits, Operator
@@ -97,9 +97,12 @@ class Nets:
         return f"({text})" if operand and self.single_use(bits) and not _PRIMARY.fullmatch(text) else text
 
     def _expression(self, operator: Operator) -> str:
-        operands = [self.text(bits, operand="({}" not in operator.form) for bits in operator.operands]
-        if len(operands) == 1 and operands[0].startswith("~"):  # or it would join the sign before it
-            operands = [f"({operands[0]})"]
+        operands = []
+        for bits, (before, after) in zip(operator.operands, pairwise(operator.form.split("{}")), strict=True):
+            enclosed = before.endswith(("(", "[", ", ")) and after.startswith((")", "]", ","))
+            text = self.text(bits, operand=not enclosed)
+            joins = text.startswith("~") and before.endswith(tuple("~-&|^"))  # as in `^~`
+            operands.append(f"({text})" if joins else text)
         return operator.form.format(*operands)
 
     def _inlined_in(self, operands: list[Bits]) -> list[Operator]:
