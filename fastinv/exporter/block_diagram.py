@@ -44,7 +44,8 @@ class _Block:
 def block_diagram(rtlil: str, manifest: dict[str, Any], bus_name: str) -> str:
     modules = dict(re.findall(r"^module (\S+)\n(.*?)^end$", rtlil, re.M | re.S))
     wrapped, module = manifest["bus"] != "stream", manifest["module"]
-    whole = _block(modules, "\\top.core", "core" if wrapped else module, depth=wrapped)
+    core = "\\top.core" if "\\top.core" in modules else "\\top"  # a user's RTL is linked flat
+    whole = _block(modules, core, "core" if wrapped else module, depth=wrapped)
     whole = _Block(module, [f"{bus_name} wrapper"], [whole]) if wrapped else whole
     whole = whole if manifest["sound"] else _Block("UNSOUND", [], [whole])
 

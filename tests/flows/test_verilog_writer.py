@@ -52,6 +52,7 @@ def proves(source, written):
     return "SUCCESS" in yosys.convert("", script, {"gold.v": source.encode(), "ours.v": written.encode()})
 
 
+@pytest.mark.slow
 def test_every_operator_keeps_its_value():
     written = write_verilog(netlist(OPERATORS))
     assert "_0_" not in written and proves(OPERATORS, written)
@@ -64,13 +65,16 @@ def test_registers_memories_and_shared_modules():
     assert '(* ram_style = "block" *)' in written and proves(STATE, written)
 
 
+@pytest.mark.slow
 def test_a_latch_is_left_to_yosys(caplog):
     source = STATE.replace("w <= ram[b];\n    end", "end always @* if (n) w = ram[b];")
     written = write_verilog(netlist(source), "mine")
     assert "$dlatch" in caplog.text and "module mine(" in written and 'ram_style = "block"' in written
 
 
-@pytest.mark.parametrize(("memory", "style"), [("lut", "distributed"), ("block", "block")])
+@pytest.mark.parametrize(
+    ("memory", "style"), [("lut", "distributed"), pytest.param("block", "block", marks=pytest.mark.slow)]
+)
 def test_names_hierarchy_and_the_kind_of_ram_are_kept(memory, style):
     design = fastinv.design("systolic", n=8, q=4, stages=2, memory=memory)
     written = write_verilog(elaborate(design), "inv")
