@@ -8,6 +8,7 @@ from statistics import median
 from typing import Any
 
 from fastinv.analysis.sources import load
+from fastinv.core.folders import shipped
 from fastinv.results.frames import result_rows
 from fastinv.results.rows import Row
 
@@ -24,7 +25,7 @@ def candidates(results: str | Path | None) -> dict[str, list[Row]]:
 
 @cache
 def _shipped() -> list[Row]:
-    return result_rows(load())
+    return result_rows(load()) if shipped("reports").is_dir() else []
 
 
 def measurements(sources: dict[str, list[Row]], netlist_hash: str) -> list[dict[str, Any]]:
