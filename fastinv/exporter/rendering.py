@@ -25,7 +25,7 @@ def identifier(text: str) -> str:
 def file_names(module: str, bus: str) -> dict[str, str]:
     """The template of each file."""
     names = {f"{module}.v": "module.v", f"{module}.core": "fusesoc.core", f"test_{module}.py": "bench.py"}
-    names[f"verdict_{module}.py"] = "verdict.py"
+    names[f"sim_{module}.py"] = "sim.py"
     source = "driver_instructions.c" if bus in OPCODES else "driver.c" if bus == "axil" else None
     driver = {f"{module}.h": "driver.h", f"{module}.c": source} if source else {}
     return names | driver | {"datasheet.md": "datasheet.md"}
