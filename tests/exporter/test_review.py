@@ -117,9 +117,13 @@ def short(exported, tmp_path):
     return folder
 
 
-def test_fusesoc_passes_and_then_fails_on_a_wrong_vector(short, fusesoc):
+@slow
+def test_fusesoc_passes(short, fusesoc):
     status, output = fusesoc(short)
     assert status == 0 and "PASS=2" in output, output[-3000:]
+
+
+def test_fusesoc_fails_on_a_wrong_vector(short, fusesoc):
     (short / "vectors.json").write_text(
         read(short, "vectors.json").replace('"product": "0x', '"product": "0x1')
     )

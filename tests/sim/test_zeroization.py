@@ -144,9 +144,8 @@ FLAWS = {
 }
 
 
-@pytest.mark.parametrize(
-    "sim", ["amaranth", *(pytest.param(sim, marks=slow) for sim in ("cxxrtl", "icarus"))]
-)
+@slow
+@pytest.mark.parametrize("sim", ["amaranth", "cxxrtl", "icarus"])
 def test_a_users_own_wipe_is_checked(sim):
     if sim == "icarus" and simulators.lack(sim):
         pytest.skip("needs Icarus Verilog")
