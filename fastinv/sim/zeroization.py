@@ -43,7 +43,7 @@ class _Ending(NamedTuple):
 
 def check_zeroization(trial: Trial, steps: list[Step], held: int, budget: Budget, seed: int) -> str:
     """Fails the `trial`, or says what was tried. `steps` have passed, and `held` fill the core."""
-    endings, cycles = [], 0
+    endings, cycles = list[_Ending](), 0
     for ending in _endings(trial.bench.design, steps, held, Random(seed)):
         cycles += _RUNS * (ending.settings.get("reset_at") or ending.twins[0][0].cycles)
         if cycles > budget.cycles and len(endings) > 1:

@@ -22,7 +22,8 @@ class Zeroizable(Design):
 
     def __init_subclass__(cls, **kwargs: Any) -> None:
         super().__init_subclass__(**kwargs)
-        for name, wiped in {"hardware": WipedCore, "interval_after": Zeroizable._wiped_interval}.items():
+        members: dict[str, Any] = {"hardware": WipedCore, "interval_after": cls._wiped_interval}
+        for name, wiped in members.items():
             if name in vars(cls):
                 setattr(cls, name, _if_zeroize(wiped, otherwise=vars(cls)[name]))
 
