@@ -3,16 +3,26 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any, ClassVar
 
 from amaranth.hdl import Cat, ClockSignal, Const, Instance, Module, ResetSignal, Signal, Value
 
+from .design import Design
 from .errors import InputError, unknown
 from .hardware import Core
 from .limits import COUNT_BITS
 
-if TYPE_CHECKING:
-    from .verilog import VerilogDesign
+
+class ModuleDesign(Design):
+    """What a wrapper needs to know of a user's module."""
+
+    module: ClassVar[str]
+    # From the protocol's names to the module's: "!name" is active low, and None a port that it lacks.
+    port_names: ClassVar[dict[str, Any]] = {}
+    tied_ports: ClassVar[dict[str, int]] = {}  # further inputs of the module, and their constant values
+
+    def verilog_parameters(self) -> dict[str, Any]:
+        return {}
 
 
 class _Wrapper(Core):
@@ -20,7 +30,7 @@ class _Wrapper(Core):
     opt_in: tuple[str, ...] = ()  # ports that exist only where `port_names` names them
     opt_out: tuple[str, ...] = ()  # ports that `port_names` may set to None
 
-    def __init__(self, design: "VerilogDesign") -> None:
+    def __init__(self, design: ModuleDesign) -> None:
         self.design = design
         if not self.has(self.error_port) and design.job.error_when and not design.needs_invertible:
             raise InputError(

@@ -5,32 +5,25 @@ import inspect
 from pathlib import Path
 from typing import Any, ClassVar, Literal
 
-from .design import Design, Outcome
+from .design import Outcome
 from .errors import InputError, unknown
 from .hardware import Core
 from .jobs.job import Values
-from .protocols import PROTOCOLS
+from .protocols import PROTOCOLS, ModuleDesign
 
 
-class VerilogDesign(Design):
+class VerilogDesign(ModuleDesign):
     """A module of the user's, which speaks one of the protocols in `protocols.py`.
 
     For any other, override `hardware` and wrap your own `Instance`. `model` is optional: without it the
     hardware is checked against gmpy2 alone, and cycles are measured.
     """
 
-    module: ClassVar[str]
     sources: ClassVar[list[str]]  # relative to the adapter's file; what they include need not be listed
     include_folders: ClassVar[list[str]] = []  # likewise; for includes and `$readmemh` files
     defines: ClassVar[dict[str, Any]] = {}  # macro: its text; a property where it depends on parameters
     protocol: ClassVar[Literal["streams", "start_done"]] = "streams"
-    # From the protocol's names to the module's: "!name" is active low, and None a port that it lacks.
-    port_names: ClassVar[dict[str, Any]] = {}
-    tied_ports: ClassVar[dict[str, int]] = {}  # further inputs of the module, and their constant values
     timeout_cycles: ClassVar[int] = 10_000_000  # without a model, an operation this long counts as hung
-
-    def verilog_parameters(self) -> dict[str, Any]:
-        return {}
 
     @classmethod
     def folder_of(cls, member: str) -> Path:
