@@ -35,8 +35,13 @@ def placed(
         "y_lines": [line_ys],
     }
     obstacles |= {"avoid_label_lines_overlap": True, "avoid_crossing_label_lines": True}
-    reach = {"margin": 0.004, "min_distance": 0.018, "max_distance": 0.18, "nbr_candidates": 600}
-    look = {"textsize": font, "auto_ha": False, "va": "bottom", "draw_all": False, **PLAIN}
+    reach: dict[str, Any] = {
+        "margin": 0.004,
+        "min_distance": 0.018,
+        "max_distance": 0.18,
+        "nbr_candidates": 600,
+    }
+    look: dict[str, Any] = {"textsize": font, "auto_ha": False, "va": "bottom", "draw_all": False, **PLAIN}
     with redirect_stdout(io.StringIO()):  # where it tells of having found no room
         corners, leaders, *_ = textalloc.allocate(ax, xs, ys, texts, **obstacles, **reach, **look)
     return [
