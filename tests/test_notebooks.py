@@ -11,6 +11,7 @@ ROOT = Path(__file__).parents[1]
 
 
 @pytest.mark.parametrize("name", ["p256_inverter", "falcon_xgcd", "paper_errata"])
+@pytest.mark.slow
 def test_a_notebook_runs_and_draws(name, tmp_path, monkeypatch):
     notebook = nbformat.read(ROOT / "experiments" / "notebooks" / f"{name}.ipynb", as_version=4)
     cells = [cell for cell in notebook.cells if cell.cell_type == "code"]

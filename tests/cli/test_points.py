@@ -72,6 +72,7 @@ def test_bad_input_is_one_message_and_status_2(cli, arguments, cause):
     assert (status, out) == (2, "") and cause in err and "Traceback" not in err
 
 
+@pytest.mark.slow
 def test_the_printed_felix_bound_fails_on_default_inputs(cli):
     status, out, _ = cli("verify", "felix", "n=255", "bound=paper")
     assert status == 1 and "input:  a=0x" in out and "replay: fastinv run felix n=255" in out

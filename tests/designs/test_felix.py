@@ -113,6 +113,7 @@ def test_c1_the_printed_bound_is_too_low_and_2n_minus_1_is_exact():
     assert Felix(n=32, mode="variable").iterations(0xA04A7D45, 0xCBB7801F) == 52  # the budget is 50
 
 
+@pytest.mark.slow
 def test_c1_bound_paper_raises_error_and_fails_verification():
     design = Felix(n=255, bound="paper")
     assert not design.sound

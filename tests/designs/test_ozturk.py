@@ -27,6 +27,7 @@ slow = pytest.mark.slow
     ],
     ids=str,
 )
+@pytest.mark.slow
 def test_small_points_verify(params):
     verdict = fastinv.verify("ozturk_square", sim="amaranth", **params)
     assert verdict.ok, verdict

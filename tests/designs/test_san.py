@@ -73,6 +73,7 @@ def vectors(shared, name):
         ("san_square", 13, 6, 4),
     ],
 )
+@pytest.mark.slow
 def test_every_form_verifies(name, n, d, mul_cycles):
     verdict = fastinv.verify(name, n=n, d=d, mul_cycles=mul_cycles, sim="amaranth")
     assert verdict.ok, verdict

@@ -42,6 +42,7 @@ def faults(runs):
     ],
     ids=str,
 )
+@pytest.mark.slow
 def test_hardware_equals_model_and_gmpy2_in_constant_time(point):
     verdict = fastinv.verify(point, constant_time=True)
     assert verdict.ok, verdict
@@ -69,6 +70,7 @@ def test_the_multiples_of_m_stay_within_their_bound():
             assert max(abs(d), abs(e)) <= (1 << plan.halvings) + steps * m < 1 << plan.value_bits - 1
 
 
+@pytest.mark.slow
 def test_a_tenth_fewer_steps_fail_on_default_inputs():
     point = TenthShort(n=256, q=16, stages=4)
     assert point.plan.divsteps == 532

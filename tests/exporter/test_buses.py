@@ -29,6 +29,7 @@ def _every_other(m):
 
 
 @pytest.mark.parametrize(("bus", "tests"), [("axil", 2), ("axis", 1)])
+@pytest.mark.slow
 def test_p256_under_cocotbext_axi(exported, tool, tmp_path, request, bus, tests):
     bench = request.path.parent / "benches" / "axi_bench.py"
     _, output = tool("icarus", sys.executable, bench, exported("p256", bus)[1], f"{bus}_", cwd=tmp_path)

@@ -53,6 +53,7 @@ def _kill_when(condition, worker):
     threading.Thread(target=watch, daemon=True).start()
 
 
+@pytest.mark.slow
 def test_a_cluster_gives_the_local_rows_though_a_worker_is_killed(lab, cluster, monkeypatch):
     monkeypatch.setenv("STAND_IN_SECONDS", "0.2")
     lab.describe(seeds=range(1, 13))

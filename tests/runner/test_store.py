@@ -110,6 +110,7 @@ def test_twenty_kills_of_a_sweep_with_real_tools(tmp_path, without_usage):
     assert without_usage(read_rows(out)) == without_usage(read_rows(tmp_path / "calm"))
 
 
+@pytest.mark.slow
 def test_two_sweeps_on_one_folder(lab):
     lab.describe(seeds=range(1, 13))
     sweeps = [subprocess.Popen(lab.command(), stderr=subprocess.DEVNULL) for _ in range(2)]
@@ -117,6 +118,7 @@ def test_two_sweeps_on_one_folder(lab):
     assert [(row["seed"], row["status"]) for row in lab.rows()] == [(seed, "ok") for seed in range(1, 13)]
 
 
+@pytest.mark.slow
 def test_a_full_disk_loses_nothing(lab):
     lab.sweep()
     before, size = lab.rows(), (lab.out / FILE_NAME).stat().st_size
@@ -128,6 +130,7 @@ def test_a_full_disk_loses_nothing(lab):
     assert set(lab.sweep()["status"]) == {"ok"}
 
 
+@pytest.mark.slow
 def test_damaged_netlists_and_stage_records_are_made_again(lab):
     lab.sweep()
     before = lab.rows()

@@ -75,6 +75,7 @@ def test_the_printed_command_replays_the_failure_with_a_waveform(altered, cli, t
 
 
 @pytest.mark.parametrize("sim", ["icarus", pytest.param("verilator", marks=pytest.mark.slow)])
+@pytest.mark.slow
 def test_the_cocotb_bench_runs_exported_verilog(sim):
     simulators.install(sim)
     cases = [{"a": a, "b": b} for a, b in [(4095, 4094), (0, 1), (6, 4), (1001, 77), (2048, 3)]]
@@ -82,6 +83,7 @@ def test_the_cocotb_bench_runs_exported_verilog(sim):
     assert verdict.ok and verdict.simulated_cases == len(cases)
 
 
+@pytest.mark.slow
 def test_the_cocotb_bench_can_fail(altered):
     simulators.install("icarus")
     assert not fastinv.verify(altered(WRONG_BIT), n=8, sim="icarus").ok
