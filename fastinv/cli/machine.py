@@ -29,7 +29,7 @@ def doctor() -> None:
     """Show which tools are there, and how to get those that are not."""
     findings = list(_findings())
     for state, name, detail in findings:
-        print(f"{state:8} {name:14} {detail}")
+        print(f"{state:8} {name:24} {detail}")
     raise typer.Exit(any(state == "MISSING" for state, _, _ in findings))
 
 
@@ -55,7 +55,7 @@ def _findings() -> Iterator[tuple[str, str, str]]:
             )
             yield "ok", name, "; ".join([tool.version, *notes])
         except ToolError as error:
-            yield "MISSING", name, str(error)
+            yield "optional" if tool.extra else "MISSING", name, str(error)
     for name in simulators.PROGRAMS:
         lack = simulators.lack(name)
         yield ("optional", name, lack) if lack else ("ok", name, str(simulators.version(name)))

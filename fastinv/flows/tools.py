@@ -1,6 +1,5 @@
 """Yosys and nextpnr behind one interface, as WebAssembly from pip or as native programs."""
 
-import os
 import shutil
 import subprocess
 import sys
@@ -11,11 +10,11 @@ from importlib import metadata
 from pathlib import Path
 from typing import ClassVar
 
-import platformdirs
 from filelock import FileLock
 
 from fastinv.core.errors import ToolError
 
+from . import webassembly
 from .measurement import StageFailure
 from .process import budget, last_error, run_tool, work_folder
 
@@ -24,6 +23,7 @@ from .process import budget, last_error, run_tool, work_folder
 class Tool:
     name: str  # yosys, nextpnr-ecp5, ...
     native: bool = False
+    extra: str = ""  # fastinv's, if the tool is not installed without one
     version_flag: ClassVar[str] = "--version"
 
     @property
@@ -40,7 +40,7 @@ class Tool:
                 f"no native {self.name} is on PATH; install it (the OSS CAD Suite has it), "
                 "or leave out --native to use the WebAssembly build that comes with fastinv"
             )
-        return [sys.executable, "-P", str(Path(__file__).with_name("webassembly.py")), self.name]
+        return [sys.executable, "-P", webassembly.__file__, self.name]
 
     @property
     def is_warm(self) -> bool:
@@ -71,23 +71,22 @@ class Tool:
     @property
     def _warm_mark(self) -> Path:
         # Beside what it vouches for, so that clearing YoWASP's cache clears the mark.
-        root = os.environ.get("YOWASP_CACHE_DIR") or platformdirs.user_cache_dir("YoWASP", appauthor=False)
-        name = f"warm-{self.version.split()[-1]}-{_package_version('wasmtime')}"
-        return Path(root, f"yowasp_{self.name.replace('-', '_')}", name)
+        package = f"yowasp_{self.name.replace('-', '_')}"
+        return webassembly.compiled_folder() / package / f"warm-{self.version.split()[-1]}"
 
 
-@cache
-def _package_version(package: str) -> str:
+def _package_version(tool: Tool) -> str:
     try:
-        return metadata.version(package)
+        return metadata.version(package := f"yowasp-{tool.name}")
     except metadata.PackageNotFoundError:
-        raise ToolError(f"{package} is missing; install it with: pip install {package}") from None
+        wanted = f"'fastinv[{tool.extra}]'" if tool.extra else package
+        raise ToolError(f"{package} is missing; install it with: pip install {wanted}") from None
 
 
 @cache
 def _version(tool: Tool) -> str:
     if not tool.native:
-        return f"yowasp {_package_version(f'yowasp-{tool.name}')}"
+        return f"yowasp {_package_version(tool)}"
     answer = subprocess.run([*tool.command, tool.version_flag], capture_output=True, text=True, timeout=60)
     return f"native {(answer.stdout or answer.stderr).strip().splitlines()[0]}"
 

@@ -3,14 +3,31 @@
 Yosys recurses along carry chains, and the default 512 KiB end at about a thousand bits.
 """
 
+import hashlib
 import importlib
+import os
 import sys
 import threading
+from functools import cache
+from pathlib import Path
 
+import platformdirs
 import wasmtime
 
 STACK_BYTES = 2 << 20  # wasmtime refuses more than its stack for coroutines, which Python cannot set
 NEARLY_FULL_GIB = 3  # of 4: the request that fails is often a large table's doubling
+
+
+def compiled_folder() -> Path:
+    """Where the tools are kept compiled. Machines that share a home would overwrite each other's code."""
+    root = os.environ.get("YOWASP_CACHE_DIR") or platformdirs.user_cache_dir("YoWASP", appauthor=False)
+    return Path(root, _machine_kind())
+
+
+@cache
+def _machine_kind() -> str:
+    """Compiled code, even of an empty module, names wasmtime's version and the processor's features."""
+    return hashlib.sha256(wasmtime.Module(wasmtime.Engine(), "(module)").serialize()).hexdigest()[:16]
 
 
 class RoomyConfig(wasmtime.Config):
@@ -21,6 +38,7 @@ class RoomyConfig(wasmtime.Config):
 
 if __name__ == "__main__":
     name = sys.argv[1].replace("-", "_")
+    os.environ["YOWASP_CACHE_DIR"] = str(compiled_folder())
     threading.stack_size(4 * STACK_BYTES)
     wasmtime.Config = RoomyConfig  # type: ignore[misc]
     try:

@@ -2,6 +2,7 @@
 
 from .harness import FlipFlop
 from .lattice import Lattice
+from .nextpnr import WRITE_TO_READ
 
 
 class Ecp5(Lattice):
@@ -14,6 +15,7 @@ class Ecp5(Lattice):
         r"DP16KD|PDPW16KD": {"brams": 1},
         r"PFUMX|L6MUX21": {},
     }
+    untimed = {r"TRELLIS_DPR16X4": WRITE_TO_READ}
     router = "nextpnr-ecp5"
     flip_flop = FlipFlop(
         "TRELLIS_FF", "CLK", "DI", {"LSR": "0"}, {"GSR": "DISABLED", "CEMUX": "1 ", "REGSET": "RESET"}

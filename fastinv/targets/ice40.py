@@ -18,6 +18,7 @@ class Ice40(NextpnrTarget):
         r"SB_RAM40_4K\w*": {"brams": 1},
         r"SB_CARRY": {},  # shares a LUT's cell; those that do not are counted after packing
     }
+    untimed = {r"SB_MAC16": "the inside of a DSP block"}
     router = "nextpnr-ice40"
     flip_flop = FlipFlop("SB_DFF", "C", "D")
 

@@ -18,6 +18,8 @@ from .yosys import Module, YosysTarget
 
 _NO_ROOM = re.compile(r"Unable to place cell|Unable to find legal placement|Failed to expand region|no BELs")
 
+WRITE_TO_READ = "a LUT RAM from its write clock to its read data"
+
 
 class RouteOptions(BaseModel, frozen=True, extra="forbid", strict=True):
     """None stands for the family's default."""
@@ -33,13 +35,15 @@ class NextpnrTarget(YosysTarget):
     device: str  # nextpnr's arguments
     router: ClassVar[str]  # the program
     algorithm: ClassVar[str | None] = None  # in place of its default for `route.router`
+    extra: ClassVar[str] = ""  # fastinv's, which installs the router
     flip_flop: ClassVar[FlipFlop]  # for the ports
+    untimed: ClassVar[dict[str, str]] = {}  # a pattern of cell types, and the paths that Fmax leaves out
     stages = ("synth", "route")
     options = YosysTarget.options | {"route": RouteOptions}
     takes_seed = True
 
     def tools(self, stage: str, native: bool) -> list[Tool]:
-        return [Tool(self.router, native)] if stage == "route" else super().tools(stage, native)
+        return [Tool(self.router, native, self.extra)] if stage == "route" else super().tools(stage, native)
 
     def finish(self, module: Module, work: Work) -> dict[str, Any]:
         add_port_registers(module, self.flip_flop)
@@ -81,10 +85,17 @@ class NextpnrTarget(YosysTarget):
             raise StageFailure(
                 "tool_error", "nextpnr found no path from register to register, and so no Fmax"
             )
-        path = self._critical_path(report, json.loads(work.netlist)["modules"]["top"])
-        return Product(
-            {"luts": luts, "fmax_mhz": min(clocks), "timing_source": "routed", "critical_path": path}
-        )
+        module = json.loads(work.netlist)["modules"]["top"]
+        clock = {"fmax_mhz": min(clocks), "timing_source": "routed", "remarks": self.untimed_paths(module)}
+        return Product(clock | {"luts": luts, "critical_path": self._critical_path(report, module)})
+
+    def untimed_paths(self, module: Module) -> list[str]:
+        kinds = {cell["type"] for cell in module["cells"].values()}
+        return [
+            f"nextpnr does not time {paths}"
+            for pattern, paths in self.untimed.items()
+            if any(re.fullmatch(pattern, kind) for kind in kinds)
+        ]
 
     def _no_fit(self, log: str) -> StageFailure | None:
         usage = re.findall(r"(\w+): +(\d+)/ *(\d+) +\d+%", log)

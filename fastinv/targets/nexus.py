@@ -4,7 +4,8 @@ from typing import Any
 
 from .harness import FlipFlop, add_port_registers, cell, fresh_nets
 from .lattice import Lattice
-from .target import Work
+from .nextpnr import WRITE_TO_READ
+from .target import Product, Work
 from .yosys import Module
 
 _OSCILLATOR = {"HF_OSC_EN": "ENABLED", "HF_CLK_DIV": "1 "}  # 225 MHz; the space marks a text parameter
@@ -23,6 +24,7 @@ class Nexus(Lattice):
         r"(DP|PDP|PDPSC|SP)16K": {"brams": 1},
         r"VHI|VLO": {},
     }
+    untimed = {r"DPR16X4": f"{WRITE_TO_READ}, or its write enable"}
     router = "nextpnr-nexus"
     algorithm = "router1"  # its own default, router2, fails on the route from the clock source to its buffer
 
@@ -49,8 +51,14 @@ class Nexus(Lattice):
         module["ports"] = {}
         return {}
 
+    def route(self, work: Work) -> Product:
+        # nextpnr takes the oscillator's frequency over `--freq`, and a constraint over both.
+        period = 1000 / work.options["route"].freq
+        (work.folder / "clock.pdc").write_text(f"create_clock -period {period:.4f} [get_nets clk]\n")
+        return super().route(work)
+
     def routed_luts(self, used: dict[str, int], log: str) -> int:
         return used["OXIDE_COMB"] + 2 * used["RAMW"]
 
 
-NEXUS_40 = Nexus("nexus-40", "synth_nexus -noiopad", "--device LIFCL-40-9BG400C")
+NEXUS_40 = Nexus("nexus-40", "synth_nexus -noiopad", "--device LIFCL-40-9BG400C --pdc clock.pdc")

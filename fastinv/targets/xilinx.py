@@ -1,6 +1,7 @@
 """AMD's 7 series and UltraScale+ under Yosys. No open router serves them."""
 
 import re
+from collections import defaultdict
 from typing import Any
 
 from fastinv.flows.measurement import StageFailure
@@ -11,6 +12,7 @@ from .target import Weights, Work
 from .yosys import Module, YosysTarget, as_json
 
 WEIGHTS = Weights(ffs_per_lut=2, dsp=410, bram=785, half_bram=465)
+_DSP = "DSP48E2"
 
 
 class Xilinx(YosysTarget):
@@ -44,5 +46,32 @@ class Series7(Xilinx):
         return {"fmax_mhz": 1e6 / int(latest[1]), "timing_source": "estimated"}
 
 
+class UltraScalePlus(Xilinx):
+    def finish(self, module: Module, work: Work) -> dict[str, Any]:
+        """Yosys packs registers into the 7 series' DSP blocks, but not into these."""
+        if not (count := _registers_beside_dsps(module)):
+            return {}
+        return {"remarks": [f"{count} of the flip-flops serve only DSP blocks, where Vivado can pack them"]}
+
+
+def _registers_beside_dsps(module: Module) -> int:
+    """Those that only DSP blocks read, and those that alone read a DSP block's output."""
+    readers, drivers = defaultdict(list), {}
+    for bit in (bit for port in module["ports"].values() for bit in port["bits"]):
+        readers[bit].append("port")
+    for cell in module["cells"].values():
+        for pin, bits in cell["connections"].items():
+            for bit in bits:
+                if cell["port_directions"][pin] == "input":
+                    readers[bit].append(cell["type"])
+                else:
+                    drivers[bit] = cell["type"]
+    registers = (cell["connections"] for cell in module["cells"].values() if cell["type"] == "FDRE")
+    return sum(
+        set(readers[q]) == {_DSP} or (drivers.get(d) == _DSP and len(readers[d]) == 1)
+        for (d,), (q,) in ((pins["D"], pins["Q"]) for pins in registers)
+    )
+
+
 XC7 = Series7("xc7", "synth_xilinx -family xc7 -flatten -noiopad -noclkbuf")
-XCUP = Xilinx("xcup", "synth_xilinx -family xcup -flatten -noiopad -noclkbuf")
+XCUP = UltraScalePlus("xcup", "synth_xilinx -family xcup -flatten -noiopad -noclkbuf")

@@ -1,6 +1,7 @@
 """Compiling a netlist into a simulator, once per netlist."""
 
 import os
+import platform
 import re
 import shutil
 import subprocess
@@ -150,4 +151,4 @@ def _identity(cxx: str | None) -> str:
         )
     version = subprocess.run([cxx, "--version"], capture_output=True, text=True).stdout
     sources = [(_HERE / name).read_text() for name in ("adapter.cc", "driver.cc", "ports.h")]
-    return digest(repr((version, YOSYS.version, _FLAGS, sources)))[:32]
+    return digest(repr((version, platform.machine(), YOSYS.version, _FLAGS, sources)))[:32]
