@@ -2,15 +2,12 @@ import json
 import random
 
 import pytest
-from amaranth import Module, Signal
-from amaranth.sim import Simulator
 
 import fastinv
 from fastinv.core.limits import MAX_EXHAUSTIVE_CASES
 from fastinv.sim.simulation import Bench
-from fastinv_designs.blocks.cofactor_lane import PLUS, ZERO, Commands, cofactor_lane
 from fastinv_designs.blocks.plus_minus import quarter, run
-from fastinv_designs.blocks.skew import Skew, limb_widths
+from fastinv_designs.blocks.skew import limb_widths
 from fastinv_designs.plus_minus import PlusMinus, PlusMinusDiv
 
 slow = pytest.mark.slow
@@ -35,6 +32,7 @@ def simulate(design, cases, simulator="amaranth"):
     ("name", "params"),
     [
         ("plus_minus", {"n": 13, "unroll": 2, "q": 4, "montgomery_bits": 16}),
+        ("plus_minus_div", {"n": 19, "q": 4}),
         pytest.param("plus_minus", {"n": 4, "unroll": 4}, marks=slow),
         pytest.param(
             "plus_minus", {"n": 13, "q": 5, "fixed_modulus": 8191, "montgomery_bits": 13}, marks=slow
@@ -76,45 +74,6 @@ def test_limbs_hold_the_bits_within_q():
             widths = limb_widths(bits, q)
             assert sum(widths) >= bits
             assert 4 <= min(widths) <= max(widths) <= q
-
-
-def test_the_digits_of_a_factor_make_the_lane_a_multiplier():
-    n, steps = 14, 9
-    m = Module()
-    clear, swap, showing, sample = (Signal() for _ in range(4))
-    modulus, a, digit, product = Signal(n), Signal(n), Signal(2), Signal(n)
-    widths = limb_widths(n + 4, 5)
-    skew = Skew(m, widths, 1, [clear] * len(widths))
-    commands = Commands(skew.line("digit", [digit]), skew.line("swap", [swap]))
-    options = {"showing": [showing], "sample": [sample], "staged": False, "twice": "d"}
-    m.d.comb += product.eq(cofactor_lane(skew, modulus, a, commands, **options))
-
-    async def multiply(ctx, odd, x, y):
-        digits = [(y + (4**steps - 1) // 3 >> 2 * i) - 1 & 3 for i in range(steps)]  # from -1 to 2
-        shown = steps + 1
-        for signal, value in ((clear, 1), (modulus, odd), (a, x)):
-            ctx.set(signal, value)
-        await ctx.tick()
-        ctx.set(clear, 0)
-        for time, each in enumerate([*digits, ZERO, *[PLUS] * (2 * skew.top + 3)]):
-            ctx.set(digit, each)
-            ctx.set(swap, time == steps)
-            ctx.set(showing, time >= shown)
-            ctx.set(sample, time == shown + skew.top + 1)
-            await ctx.tick()
-        return ctx.get(product)
-
-    async def bench(ctx):
-        rng = random.Random(1)
-        for _ in range(20):
-            odd = rng.getrandbits(n) | 3
-            x, y = rng.randrange(odd), rng.randrange(odd)
-            assert await multiply(ctx, odd, x, y) == x * y * pow(4, -steps, odd) % odd
-
-    simulator = Simulator(m)
-    simulator.add_clock(1e-6)
-    simulator.add_testbench(bench)
-    simulator.run()
 
 
 @slow

@@ -1,24 +1,23 @@
 """The plus-minus step on d and e modulo an odd m, at full width: e = (e + t + k*m)/4.
 
 t is one of 0, d, e and -d, and k the one of 0, 1, 2 and -1 that makes the sum a multiple of 4. On a swap, d
-takes the old e. The commands come from a GCD's decisions, or from the digits of a factor: with `twice="d"`,
-t = 2d takes the place of t = e, and the lane is a radix-4 Montgomery multiplier.
+takes the old e. The commands come from a GCD's decisions.
 
 The addend t + k*m is made a step ahead, beside the addition to e, so no path crosses two adders. Its adder
 does not divide by 4, so it also makes the result. A bit costs three LUTs: k*m, and two adders whose
 multiplexers fit their carry cells.
 
-The limbs need 3 more bits than m has, or 4 with `twice="d"`. Time counts steps from the end of `clear`:
+The limbs need 3 more bits than m has. Time counts steps from the end of `clear`:
 
 - e starts at 0, and d at `start`. The head is given command i at time i, and limb j has it at time i + j.
+  Command 0 is PLUS with a swap, which makes e = `start`/4 and d = 0.
 - To read d, give PLUS, or MINUS for -d, from some time i on, with no swap. Raise `showing` from time i too,
   and `sample` at time i + top + 1 alone. From time i + 2*top + 3 the result is that value mod m, if |d| < m.
 """
 
-from functools import partial
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from amaranth import Cat, Const, Mux, Value
+from amaranth import Cat, Const, Mux, Signal, Value
 
 from .cofactor_head import CofactorHead
 from .skew import HEAD, Accumulator, Number, Skew
@@ -32,6 +31,13 @@ class Commands(NamedTuple):
 
     digit: Number
     swap: Number
+
+
+class _Preload(NamedTuple):
+    """A limb of `start` that waits for its turn in the register of k*m."""
+
+    value: Value
+    loading: Value
 
 
 def times(digit: Value, once: Value, twice: Value | int = 0) -> Value:
@@ -49,23 +55,28 @@ def cofactor_lane(
     showing: Track,
     sample: Track,
     staged: bool,
-    twice: Literal["d", "e"] = "e",
 ) -> Value:
     """The result. `modulus` must hold from a cycle before time 0, and `start` is read during `clear`.
 
-    `staged` gives k*m a register, which takes a LUT off the slowest paths. With `twice="d"`, no TWICE
-    may follow a swap.
+    `staged` gives k*m a register, which takes a LUT off the slowest paths.
     """
-    steps, digit = skew.steps[0], commands.digit
-    e = Accumulator(skew, "e", fill=0)  # |e| < m, or 4m/3 with twice="d"
+    steps, digit, starts = skew.steps[0], commands.digit, skew.split(start)
+    preloads: dict[int, _Preload] = {}
+    if staged and skew.unroll == 1 and not isinstance(start, Const):
+        # d follows e's adder, where a multiplexer would set the clock. k*m has time, and joins the same sum.
+        preloads = {j: _Preload(starts[j], skew.steps[j].clear) for j in skew.body[1:]}
+        starts[2:] = [Const(0, width) for width in skew.widths[2:]]
+        skew = skew.resting(first=2)
+    e = Accumulator(skew, "e", fill=0)  # |e| < m
     head = CofactorHead(steps, modulus, e.down[1])
-    d, next_d_head = _d(skew, e, head.e, start, commands.swap)
-    doubling = skew.line("doubling", [(by == TWICE) & (twice == "e") for by in digit[0]])
+    d, next_d_head = _d(skew, e, head.e, starts, commands.swap)
+    doubling = skew.line("doubling", [by == TWICE for by in digit[0]])
 
     # The addend's limb 1 takes in the head's bits too.
     next_addend = {j: skew.steps[j].wires(f"next_addend{j}", len(d[j][0])) for j in skew.body}
     negates = steps.previous("negates", [by == MINUS for by in digit[0]])
-    skew.add("addend", next_addend, _multiple(skew, modulus, head.k, staged), _term(digit, d, twice), negates)
+    term: Number = {j: list(map(times, digit[j], d[j])) for j in d}  # t, or 0 for t = e; negated by a carry
+    skew.add("addend", next_addend, _multiple(skew, modulus, head.k, staged, preloads), term, negates)
     addend = {j: skew.steps[j].previous(f"addend{j}", next_addend[j]) for j in skew.body}  # below 4m in size
     signs = [now & bits[-1] for now, bits in zip(sample, addend[skew.top], strict=True)]
 
@@ -76,7 +87,7 @@ def cofactor_lane(
     head.drive(
         own=[bits[2:] for bits in map(_own, doubling[1], head.e)],
         next_doubling=doubling[0],
-        next_term=steps.each("next_term0", partial(_exact, twice), digit[0], next_d_head, width=HEAD),
+        next_term=steps.each("next_term0", _exact, digit[0], next_d_head, width=HEAD),
         addend_bit=[bits[HEAD - 1] for bits in next_addend[1]],
         forcing=showing,
         forced=skew.steps[skew.top].since("negative", signs),
@@ -84,13 +95,13 @@ def cofactor_lane(
     return Cat(limb[0] for limb in addend.values())
 
 
-def _d(skew: Skew, e: Accumulator, e_head: Track, start: Value, swap: Number) -> tuple[Number, Track]:
+def _d(skew: Skew, e: Accumulator, e_head: Track, starts: list[Value], swap: Number) -> tuple[Number, Track]:
     """d as the addend needs it, a step ahead of e, and the head's bits of it a step further ahead.
 
     A swap takes e straight from its adder, so d needs only a clock enable. The two bits that come down
     from the limb above are a step later, and take a multiplexer.
     """
-    starts, d = skew.split(start), {}
+    d = {}
     d_head, next_d_head = _held(skew.steps[0], "d0", swap[1], e_head, starts[0])
     for j in skew.body:
         steps = skew.steps[j]
@@ -107,28 +118,26 @@ def _held(steps: Unrolled, name: str, take: Track, new: Track, start: Value) -> 
     return before, steps.drive(after, Mux, take, new, before)
 
 
-def _term(digit: Number, d: Number, twice: str) -> Number:
-    """t, less the carry that completes a negation, and 0 for t = e."""
-
-    def limb(j: int, by: Value, bits: Value) -> Value:
-        below = d[j - 1][0][-1] if j > 1 else Const(0, 1)
-        return times(by, bits, Cat(below, bits) if twice == "d" else 0)
-
-    return {j: [limb(j, *each) for each in zip(digit[j], d[j], strict=True)] for j in d}
-
-
-def _exact(twice: str, digit: Value, d: Value) -> Value:
+def _exact(digit: Value, d: Value) -> Value:
     """The head's bits of t, with the negation complete."""
     negated = Cat(d[i] ^ d[:i].any() for i in range(HEAD))
-    return Mux(digit == MINUS, negated, times(digit, d, d << 1 if twice == "d" else 0))
+    return Mux(digit == MINUS, negated, times(digit, d))
 
 
-def _multiple(skew: Skew, modulus: Value, first_k: Track, staged: bool) -> Number:
+def _multiple(
+    skew: Skew, modulus: Value, first_k: Track, staged: bool, preloads: dict[int, _Preload]
+) -> Number:
     """k*m. As m is odd, -m is NOT m with bit 0 set, and needs no carry."""
     k, once, twice = skew.line("k", first_k, first=1), skew.split(modulus), skew.split(modulus << 1)
     multiple: Number = {1: [times(by, Cat(once[:2]), Cat(twice[:2])) | by[0] for by in k[1]]}
     for j in skew.body[1:]:
-        if staged:
+        if j in preloads:
+            held = Signal(skew.widths[j], name=f"multiple{j}", reset_less=True)
+            value, loading = preloads[j]
+            with skew.m.If(loading | ~skew.steps[j].clear):
+                skew.m.d.sync += held.eq(Mux(loading, value, times(k[j - 1][0], once[j], twice[j])))
+            multiple[j] = [held]
+        elif staged:
             early = [times(by, once[j], twice[j]) for by in k[j - 1]]
             multiple[j] = skew.steps[j].previous(f"multiple{j}", early)
         else:

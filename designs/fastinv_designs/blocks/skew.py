@@ -38,6 +38,13 @@ class Skew:
         self.top = len(widths) - 1
         self.body = range(1, self.top + 1)
 
+    def resting(self, first: int) -> "Skew":
+        """With one step a cycle: the same limbs, but from `first` on each stays cleared until its turn."""
+        clears = [steps.clear for steps in self.steps]
+        rests = clears[:1] + [Signal(name=f"resting{j}", reset_less=True) for j in self.body]
+        self.m.d.sync += [rests[j].eq(clears[j] | rests[j - 1]) for j in self.body]
+        return Skew(self.m, self.widths, self.unroll, clears[:first] + rests[first:])
+
     def split(self, value: Value) -> list[Value]:
         """The limbs of an unsigned value."""
         padded = Cat(value, Const(0, sum(self.widths)))

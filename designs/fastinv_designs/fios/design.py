@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from typing import ClassVar, Literal
 
-from fastinv.core import MOD_MUL, Modulus, Outcome, Values, parameter
+from fastinv.core import MOD_MUL, Fabric, Modulus, Outcome, Proposal, Values, ceil_div, parameter
 
 from ..blocks.ram import Style
+from ..blocks.sizing import memories
 from ..blocks.zeroize import Zeroizable
 from .core import FiosCore
 from .model import multiply, negated_inverse
@@ -30,6 +31,20 @@ class Fios(Zeroizable):
     overlap: bool = parameter(True, "keep several operations in flight; without it the RAMs are smaller")
     memory: Style = parameter("lut", "the kind of RAM that holds operands and results")
     fixed_modulus: Modulus | None = parameter(None, "a modulus built into the hardware")
+
+    @classmethod
+    def proposals(cls, n: int, fabric: Fabric, most_luts: float) -> Iterator[Proposal]:
+        if not fabric.dsp:
+            return
+        q, d = fabric.dsp
+        pairs = max(ceil_div(n + 2, q) // 7, 1)  # more make no single product faster
+        for memory, ram, brams in memories(fabric, n, values=4):
+            for tiles in {2, 2 * ceil_div(pairs, 4), 2 * ceil_div(pairs, 2), 2 * pairs}:
+                params = {"tiles": tiles, "q": q, "d": d, "memory": memory, "overlap": False}
+                yield Proposal(params, (5 * tiles + 10) * q + ram, tiles, brams)
+            yield Proposal(
+                params | {"tiles": 6 * pairs, "overlap": True}, 45 * pairs * q + 4 * ram, 6 * pairs, brams
+            )
 
     @property
     def plan(self) -> Plan:

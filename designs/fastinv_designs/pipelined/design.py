@@ -1,9 +1,10 @@
 """Parameters of the pipelined multiplier."""
 
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import ClassVar, Literal
 
-from fastinv.core import MOD_MUL, Modulus, Outcome, Values, ceil_div, parameter
+from fastinv.core import MOD_MUL, Fabric, Modulus, Outcome, Proposal, Values, ceil_div, parameter
 
 from ..blocks.zeroize import Zeroizable
 from .core import PipelinedCore, compute_cycles
@@ -34,6 +35,14 @@ class Pipelined(Zeroizable):
     karatsuba: bool = parameter(True, "make three products of halves in place of four, wherever that pays")
     chain: int = parameter(128, "the most bits that a carry passes in a cycle", least=4)
     fixed_modulus: Modulus | None = parameter(None, "a modulus built into the hardware")
+
+    @classmethod
+    def proposals(cls, n: int, fabric: Fabric, most_luts: float) -> Iterator[Proposal]:
+        if fabric.dsp:
+            q, d = (bits - 1 for bits in fabric.dsp)
+            for passes in (1, 4):
+                tiles = ceil_div(3 * n * n, 2 * q * d * passes)
+                yield Proposal({"passes": passes, "q": q, "d": d}, 110 * tiles, tiles)
 
     @property
     def datapath(self) -> Datapath:

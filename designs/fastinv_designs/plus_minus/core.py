@@ -27,7 +27,7 @@ class PlusMinusCore(Core):
         loading = wants.get("y", wants["x"])
         m.d.comb += self.i.ready.eq(loading[0] & ~wants["m"][0] if self._built_in_m else loading[0])
         modulus = self._modulus(m, wants["m"])
-        y = word if self._built_in_y is None else Const(self._built_in_y, plan.n)
+        start = word << 2 if self._built_in_y is None else Const(4 * self._built_in_y, plan.n + 2)
 
         skew = Skew(m, plan.widths, plan.unroll, clears=loading)
         head, top = skew.steps[0], skew.steps[skew.top]
@@ -37,7 +37,7 @@ class PlusMinusCore(Core):
         commands, carried = remainders(skew, modulus, word, wants["x"], finishing)
         # A register for k*m is free where LUTs outnumber flip-flops, and a constant m needs only four a limb.
         staged = plan.unroll > 1 or "y" in wants or bool(self._built_in_m)
-        result = cofactor_lane(skew, modulus, y << 2, commands, showing=showing, sample=sample, staged=staged)
+        result = cofactor_lane(skew, modulus, start, commands, showing=showing, sample=sample, staged=staged)
         coprime = top.since("coprime", [now & carry for now, carry in zip(sample, carried, strict=True)])
 
         m.d.comb += [

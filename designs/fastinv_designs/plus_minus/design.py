@@ -1,8 +1,9 @@
 """Parameters of the full-width plus-minus cores."""
 
+from collections.abc import Iterator
 from typing import ClassVar, Literal
 
-from fastinv.core import INVERSE, MOD_DIV, Modulus, Outcome, Values, parameter
+from fastinv.core import INVERSE, MOD_DIV, Fabric, Modulus, Outcome, Proposal, Values, parameter
 
 from ..blocks.plus_minus import divide, plus_minus_steps
 from ..blocks.zeroize import Zeroizable
@@ -17,6 +18,12 @@ class _FullWidth(Zeroizable):
     unroll: int = parameter(1, "steps a cycle", least=1, most=4)
     q: int = parameter(31, "bits of a limb; the longest carry chain has unroll * q bits", least=4, most=256)
     fixed_modulus: Modulus | None = parameter(None, "a modulus built into the hardware")
+
+    @classmethod
+    def proposals(cls, n: int, fabric: Fabric, most_luts: float) -> Iterator[Proposal]:
+        divides, narrow_luts = cls.job is MOD_DIV, fabric.lut_inputs <= 4
+        yield Proposal({"q": 41 if divides else 31}, ((6.5 if narrow_luts else 4) + divides) * n)
+        yield Proposal({"unroll": 2, "q": 25}, ((16 if narrow_luts else 9) + divides) * n)
 
     @property
     def steps(self) -> int:

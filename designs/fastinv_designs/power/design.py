@@ -1,6 +1,7 @@
 """Three designs on one machine. They differ in their program."""
 
 from abc import abstractmethod
+from collections.abc import Iterator
 from functools import cached_property
 from typing import Any, ClassVar
 
@@ -13,9 +14,11 @@ from fastinv.core import (
     NOMINAL_COUNT,
     Core,
     Design,
+    Fabric,
     Job,
     Modulus,
     Outcome,
+    Proposal,
     Timing,
     Values,
     ceil_div,
@@ -25,6 +28,8 @@ from fastinv.core import (
 
 from ..blocks.ram import Style
 from ..blocks.zeroize import Zeroizable
+from ..fios import Fios
+from ..radix4 import Radix4
 from .machine import GAP, Machine, Parts, hosted, step_cycles
 from .memory_map import MemoryMap
 from .model import montgomery, windowed_power
@@ -43,6 +48,17 @@ class OnMultiplier(Zeroizable):
         """The RAM is as wide as the multiplier's words, so those should be narrow."""
         defaults = {"fixed_modulus": params["fixed_modulus"], "narrow": True, "overlap": False}
         return {name: value for name, value in defaults.items() if name in part.model_fields}
+
+    @classmethod
+    def proposals(cls, n: int, fabric: Fabric, most_luts: float) -> Iterator[Proposal]:
+        own = 900 if cls.job is ELGAMAL_DECRYPT else 350  # LUTs beside the multiplier's
+        for multiplier in (Radix4, Fios):
+            for params, luts, dsps, brams in multiplier.proposals(n, fabric, most_luts - own):
+                if not params.get("overlap"):
+                    dotted = {f"multiplier.{name}": value for name, value in params.items()}
+                    yield Proposal(
+                        {"multiplier": multiplier.name} | dotted, (luts or 0) + own, dsps, brams + 1
+                    )
 
     def ruled_out(self) -> str | None:
         return self._unfit("multiplier", MOD_MUL)
@@ -104,8 +120,6 @@ class OnMultiplier(Zeroizable):
             return f"{named} must be sound, take constant time and have a model"
         if unit.packed_inputs:
             return f"{named} takes packed inputs; each value must begin a word"
-        if unit.packed_inputs:
-            return f"{named} packs its inputs, and each value in RAM begins a new word"
         if unit.built_in_modulus not in (None, self.fixed_modulus):
             return f"{named} is built for one modulus, so fixed_modulus must be that one"
         if getattr(unit, "zeroize", False):

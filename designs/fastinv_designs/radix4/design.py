@@ -1,10 +1,12 @@
 """Parameters of the radix-4 multiplier."""
 
+from collections.abc import Iterator
 from functools import cached_property
 
-from fastinv.core import MOD_MUL, Modulus, Outcome, Values, parameter
+from fastinv.core import MOD_MUL, Fabric, Modulus, Outcome, Proposal, Values, parameter
 
 from ..blocks.ram import Style
+from ..blocks.sizing import rings
 from ..blocks.zeroize import Zeroizable
 from .core import Radix4Core
 from .engine import Layout
@@ -27,6 +29,16 @@ class Radix4(Zeroizable):
     narrow: bool = parameter(False, "stream words of q bits, not whole operands; a ring always does")
     memory: Style = parameter("lut", "the kind of RAM that holds narrow words")
     fixed_modulus: Modulus | None = parameter(None, "a modulus built into the hardware")
+
+    @classmethod
+    def proposals(cls, n: int, fabric: Fabric, most_luts: float) -> Iterator[Proposal]:
+        per_bit = 2 if fabric.lut_inputs > 4 else 4.3
+
+        def logic(q: int, stages: int) -> float:
+            return per_bit * q * stages + 20 * stages + 10 * q + 120
+
+        yield from rings(n, fabric, most_luts, values=3, full=0.5 * n, logic=logic)
+        yield Proposal({}, 1.35 * per_bit * n)
 
     @cached_property
     def layout(self) -> Layout:

@@ -8,14 +8,17 @@ from fastinv.core import (
     INVERSE_ANY,
     MOD_DIV,
     XGCD,
+    Fabric,
     Modulus,
     Outcome,
+    Proposal,
     Values,
     ceil_div,
     parameter,
 )
 
 from ..blocks.plus_minus import divide, plus_minus_steps
+from ..blocks.sizing import rings
 from ..blocks.zeroize import Zeroizable
 from .bezout import AnyModulusCore, XgcdCore
 from .model import bezout, slowest_divisions
@@ -30,6 +33,15 @@ class _Ring(Zeroizable):
     stages: int = parameter(4, "plus-minus steps in one pass over memory", least=1, most=512)
     fused: bool = parameter(False, "one cycle a stage, not two: smaller on 6-input LUTs, but slower")
     memory: Literal["lut", "block"] = parameter("lut", "the kind of RAM that holds the operands")
+
+    @classmethod
+    def proposals(cls, n: int, fabric: Fabric, most_luts: float) -> Iterable[Proposal]:
+        divides, per_bit = cls.job in (XGCD, INVERSE_ANY), 5 if fabric.lut_inputs > 4 else 6
+
+        def logic(q: int, stages: int) -> float:
+            return per_bit * q * stages + 24 * stages + 12 * q + 180 + (8 * q + 120) * divides
+
+        return rings(n, fabric, most_luts, values=7 if divides else 5, full=0.4 * n, logic=logic)
 
     def ruled_out(self) -> str | None:
         return f"q={self.q} must be even, because a step moves two bits" if self.q % 2 else None
