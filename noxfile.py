@@ -31,9 +31,9 @@ def run(session: nox.Session, program: str, *arguments: str) -> None:
         session.run(*install, "-e", ".[test,lint]")
     if program in ("pytest", "python"):
         yosys_compiling.wait()
-    session.run(
-        str(SCRIPTS / program), *arguments, env={"PATH": f"{SCRIPTS}{os.pathsep}{os.environ['PATH']}"}
-    )
+    # The tests start hundreds of Pythons, and pip compiled nothing: the first must leave its bytecode.
+    variables = {"PATH": f"{SCRIPTS}{os.pathsep}{os.environ['PATH']}", "PYTHONDONTWRITEBYTECODE": None}
+    session.run(str(SCRIPTS / program), *arguments, env=variables)
 
 
 @nox.session

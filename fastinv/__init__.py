@@ -18,7 +18,7 @@ _HOMES = {
     "front": "fastinv.analysis",
     "plot": "fastinv.analysis",
     "report": "fastinv.analysis",
-    "recommend": "fastinv.analysis",
+    "recommend": "fastinv.advice",
     "reproduce": "fastinv.papers",
     "export": "fastinv.exporter",
 }

@@ -2,11 +2,13 @@
 
 import json
 import re
+import shlex
 from collections.abc import Iterable
 from typing import Any
 
 from fastinv.core import NOMINAL_COUNT
 from fastinv.core.design import arguments
+from fastinv.core.hashing import digest
 from fastinv.core.numbers import NAMED_MODULI
 from fastinv.core.plugins import jobs
 from fastinv.results.columns import METRICS
@@ -71,8 +73,13 @@ def short_names(points: list[Row], without: str | None = None) -> dict[int, str]
 
 
 def export_command(point: Row) -> str:
+    """With a folder of its own, and with the measured netlist where the Verilog alone would be larger."""
     words = arguments(point["reference"] or point["design"], point["n"], point["params"])
-    return f"fastinv export {words} --out {slug(point['design'])}_{point['n']}"
+    as_measured = point["carry_filled"] and not any(
+        key.startswith("synth.") for key in point["options"] or ()
+    )
+    target = f" --target {shlex.quote(point['target'])}" if as_measured else ""
+    return f"fastinv export {words}{target} --out {slug(point['design'])}_{point['n']}_{digest(words)[:4]}"
 
 
 def slug(text: str) -> str:

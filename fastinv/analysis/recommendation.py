@@ -2,63 +2,25 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
 
-import gmpy2
 import pandas as pd
 
-from fastinv.core import NOMINAL_COUNT
-from fastinv.core.errors import FastinvError, InputError, unknown
-from fastinv.core.numbers import parse_number
+from fastinv.core.errors import FastinvError, InputError
 from fastinv.results.columns import METRICS
-from fastinv.results.frames import reframe, result_rows
+from fastinv.results.frames import reframe
 from fastinv.results.rows import Row
 from fastinv.targets.catalogue import DEFAULT_TARGET, registered
 from fastinv.targets.catalogue import target as find_target
 
-from .fronts import Group, declared, groups, pareto
-from .naming import CAVEATS, caveats, export_command, number, printable, seed_note, tool_names
+from .clocks import TIMES, clock_notes, clocked, missed, routed_twins
+from .fronts import groups, pareto, split
+from .naming import CAVEATS, caveats, export_command, number
+from .need import Need, read_need
 from .sources import Source, Weighting, load
-from .tables import Section, as_text, summary
 
-ALLOWANCES = tuple(name for name in CAVEATS if name not in ("fixed", "superseded"))
-_WIDER = 1.125  # cores this much wider than the narrowest that will do compete too, as n=256 does for 255
+WIDER = 1.125  # cores this much wider than the narrowest that will do compete too, as n=256 does for 255
 _NEAREST = 3
-
-
-@dataclass(frozen=True)
-class Need:
-    job: str
-    n: int
-    modulus: int | None
-    allow: frozenset[str]
-    limits: dict[str, float]
-
-    def takes_modulus(self, point: Row) -> bool:
-        if point["modulus"] == "fixed":
-            return self.modulus is not None and hex(self.modulus) in point["params"].values()
-        return point["modulus"] != "prime" or self.modulus is None or gmpy2.is_prime(self.modulus)
-
-    def objections(self, point: Row) -> list[str]:
-        """The caveats of a point that the user has not accepted."""
-        accepted = {*self.allow, "fixed"}
-        accepted |= {"prime"} if self.modulus else set()
-        accepted |= {"scaled"} if declared(self.job).usually_scaled else set()
-        unproven = ["variable-time"] if point["constant_time"] is None else []
-        return [name for name in caveats(point, self.job) + unproven if name not in accepted]
-
-    def missed(self, point: Row) -> dict[str, float]:
-        """The limits that a point misses, each with the factor by which it does."""
-        factors = {}
-        for name, limit in self.limits.items():
-            value = point[name[4:]]
-            low, high = (value, limit) if name.startswith("max_") else (limit, value)
-            if value is None or low > high:
-                factors[name] = math.inf if value is None else low / high if high else low + 1
-        return factors
-
-    def distance(self, point: Row) -> float:
-        return math.prod(self.missed(point).values())
+_SLOWNESS = "slowness"
 
 
 def recommend(
@@ -69,142 +31,123 @@ def recommend(
     modulus: int | str | None = None,
     target: str | None = None,
     allow: Iterable[str] = (),
+    clock_mhz: float | None = None,
+    zeroize: bool = False,
     weights: Weighting = None,
     **limits: float | None,
 ) -> pd.DataFrame:
     """The front of the cores that meet the budget, best area x time first, each with its `export` command.
 
-    A limit is `max_` or `min_` and any metric, as in `max_luts=4000`.
+    A limit is `max_` or `min_` and any metric, as in `max_luts=4000`. `target` may be a part, such as
+    xc7a35t, whose capacity then limits too. Times are at `clock_mhz`, or else at a routed clock.
     Only sound constant-time cores that do exactly `job` count, unless `allow` names one of `ALLOWANCES`.
     If none meets the budget, the nearest are returned, with `fits` false and the cause in `notes`.
     """
-    need = _need(job, n, modulus, allow, {name: limit for name, limit in limits.items() if limit is not None})
-    df = load(source, weights=weights)
-    measured = groups(df, job=job, unsound="unsound" in need.allow)
-    group, elsewhere = _candidates(measured, need, target)
-    suitable = [point for point in group.points if not need.objections(point)]
-    if fitting := [point for point in suitable if not need.missed(point)]:
-        chosen = sorted(pareto(fitting, group.axes), key=group.cost)
+    need = read_need(
+        job=job,
+        n=n,
+        modulus=modulus,
+        target=target,
+        allow=allow,
+        clock_mhz=clock_mhz,
+        zeroize=zeroize,
+        **limits,
+    )
+    return choose(load(source, weights=weights), need)
+
+
+def choose(df: pd.DataFrame, need: Need) -> pd.DataFrame:
+    measured = [
+        p for group in groups(df, job=need.job, unsound="unsound" in need.allow) for p in group.points
+    ]
+    wide = [point for point in measured if point["n"] >= need.n and need.takes_modulus(point)]
+    target, twins = _target(measured, wide, need), routed_twins(wide)
+    points = [clocked(point, need, twins) for point in wide if point["target"] == target]
+    suitable = [point for point in points if need.suits(point)]
+    fitting = [point for point in suitable if not missed(point, need)]
+    rivals = _narrowest(fitting or suitable or points)
+    if fitting:
+        rivals = [point for point in rivals if point["timing_source"] == "routed"] or rivals
+    rivals, measure = _ranked(rivals)
+
+    def cost(point: Row) -> float:
+        return float(point["area"] * point[_SLOWNESS])
+
+    if fitting:
+        chosen = sorted(pareto(rivals, ("area", _SLOWNESS)), key=cost)
     else:
-        chosen = sorted(suitable or group.points, key=lambda p: (need.distance(p), group.cost(p)))[:_NEAREST]
-    picks = _picks(chosen, group) if fitting else {}
+        chosen = sorted(rivals, key=lambda p: (math.prod(missed(p, need).values()), cost(p)))[:_NEAREST]
+    picks = _picks(chosen, measure) if fitting else {}
     rows = [
-        point
+        {key: value for key, value in point.items() if key != _SLOWNESS}
         | {"fits": bool(fitting), "pick": ", ".join(k for k, v in picks.items() if v is point) or None}
         | {"notes": _notes(point, need), "export": export_command(point)}
         for point in chosen
     ]
     result = reframe(rows, df)
-    result.attrs = {"job": job, "n": need.n, "other_targets": elsewhere}
+    for name in TIMES:  # a frame would derive those that are missing from the estimate
+        result[name] = pd.Series([row[name] for row in rows], dtype=float)
+    others = {p["target"] for p in wide if p["n"] <= WIDER * chosen[0]["n"] and need.suits(p)} - {target}
+    result.attrs = {"job": need.job, "n": need.n, "other_targets": sorted(others)}
+    result.attrs |= {"ranked_by": measure, "measure_command": need.measure_command}
     return result
 
 
-def advice(recommended: pd.DataFrame) -> str:
-    """What `recommend` returned, for a terminal."""
-    points = result_rows(recommended)
-    first = points[0]
-    group = Group(
-        recommended.attrs["job"], recommended.attrs["n"], first["target"], first["timing_source"], points
-    )
-    lead = "Best cores" if first["fits"] else "Nothing fits. Nearest cores"
-    title = ", ".join(filter(None, [f"{lead}: {group.title}", seed_note(points)]))
-    cells = [{"#": place} | summary(point) | {"notes": None} for place, point in enumerate(points, 1)]
-    shared = [note for note in first["notes"] if all(note in point["notes"] for point in points)]
-    shared *= len(points) > 1
-    lines = [""]
-    for place, point in enumerate(points, 1):
-        remarks = filter(None, [point["pick"], *(note for note in point["notes"] if note not in shared)])
-        said = filter(None, ["; ".join(remarks), point["export"]])
-        lines += [f"{'' if i else place:>2}  {text}" for i, text in enumerate(said)]
-    lines += ["", *(f"For each: {note}." for note in shared)]
-    if declared(group.job).count:
-        lines.append(f"Cycles and times are those of {NOMINAL_COUNT:,} {declared(group.job).counted}.")
-    if not group.timing_source:
-        lines.append("No Fmax was measured, so these are ranked by cycles, not by time.")
-    if tools := tool_names(points):
-        lines.append(f"Measured with {tools}.")
-    if others := recommended.attrs["other_targets"]:
-        lines.append(f"Also measured on {', '.join(others)}; choose with --target.")
-    return "\n".join([as_text(Section.of(title, points, cells)), *map(printable, lines)]).rstrip()
+def _narrowest(points: list[Row]) -> list[Row]:
+    widest = WIDER * min(point["n"] for point in points)
+    return [point for point in points if point["n"] <= widest]
 
 
-def _need(
-    job: str, n: int | None, modulus: int | str | None, allow: Iterable[str], limits: dict[str, float]
-) -> Need:
-    try:
-        value = parse_number(modulus) if isinstance(modulus, str) else modulus and int(modulus)
-    except InputError as error:
-        raise InputError(f"modulus: {error}") from None
-    if value is not None:
-        declared(job).check_modulus(value)
-        if n is not None and n < value.bit_length():
-            raise InputError(f"the modulus has {value.bit_length()} bits, more than n = {n}")
-        n = n or value.bit_length()
-    if n is None:
-        raise InputError("give the width or the modulus, as in --n 256 or --modulus p256")
-    if n < 2:
-        raise InputError(f"n = {n} must be at least 2")
-    for name, limit in limits.items():
-        if name not in (known := [f"{side}_{metric}" for side in ("max", "min") for metric in METRICS]):
-            raise unknown("limit", name, known)
-        if not limit >= 0:
-            raise InputError(f"{name} = {limit} must be 0 or more")
-    allowed = frozenset(
-        name.strip() for each in ([allow] if isinstance(allow, str) else allow) for name in each.split(",")
-    )
-    if strange := sorted(allowed - set(ALLOWANCES)):
-        raise unknown("allowance", strange[0], ALLOWANCES)
-    return Need(job, n, value, allowed, limits)
+def _ranked(points: list[Row]) -> tuple[list[Row], str]:
+    """The points with a slowness, by the best measure that all of them have, and that measure's name."""
+    for measure, clock in (("time", "clock_mhz"), ("estimated time", "fmax_mhz")):
+        if all(point[clock] for point in points):
+            return [point | {_SLOWNESS: point["cycles"] / point[clock]} for point in points], measure
+    return [point | {_SLOWNESS: point["cycles"]} for point in points], "cycles"
 
 
-def _candidates(measured: list[Group], need: Need, target: str | None) -> tuple[Group, list[str]]:
-    """The points of one target and timing source that are wide enough, and the other targets with any."""
-    if target is not None and target not in {group.target for group in measured}:
-        target = find_target(target).name
-    wide = [
-        point
-        for group in measured
-        for point in group.points
-        if point["n"] >= need.n and need.takes_modulus(point)
-    ]
-    here = [point for point in wide if target in (None, point["target"])]
-    if not here:
-        raise _unmeasured(measured, need, target)
-    suitable = [point for point in here if not need.objections(point)] or here
-    widest = _WIDER * min(point["n"] for point in suitable)
+def _target(measured: list[Row], wide: list[Row], need: Need) -> str:
+    """The user's, or else the best timed of those that have a narrow core. LUTs of two do not compare."""
+    name = need.target
+    if name is not None and name not in {point["target"] for point in measured}:
+        try:
+            name = find_target(name).name
+        except InputError as error:
+            raise InputError(
+                f"{error}; for a part that is not known, give its family and --max-luts"
+            ) from None
+    if not (here := [point for point in wide if name in (None, point["target"])]):
+        raise _unmeasured(measured, need, name)
 
     def preference(point: Row) -> tuple[bool, bool, bool, int, str]:
         source, name = point["timing_source"], point["target"]
         order = list(registered()).index(name) if name in registered() else -1
         return source != "routed", source is None, name != DEFAULT_TARGET, -order, name
 
-    first = min((point for point in suitable if point["n"] <= widest), key=preference)
-    place = first["target"], first["timing_source"]
-    points = [p for p in here if p["n"] <= widest and (p["target"], p["timing_source"]) == place]
-    others = {p["target"] for p in wide if p["n"] <= widest and not need.objections(p)} - {place[0]}
-    return Group(need.job, need.n, *place, points), sorted(others)
+    return str(
+        min(_narrowest([point for point in here if need.suits(point)] or here), key=preference)["target"]
+    )
 
 
-def _unmeasured(measured: list[Group], need: Need, target: str | None) -> FastinvError:
-    widths: dict[str, set[int]] = {}
-    for group in measured:
-        widths.setdefault(group.target, set()).add(group.n)
+def _unmeasured(measured: list[Row], need: Need, target: str | None) -> FastinvError:
+    by_target = sorted(split(measured, lambda point: point["target"]).items())
     found = "; ".join(
-        f"{name} at n = {', '.join(map(str, sorted(ns)))}" for name, ns in sorted(widths.items())
+        f"{name} at n = {', '.join(map(str, sorted({point['n'] for point in points})))}"
+        for name, points in by_target
     )
     return FastinvError(
         f"no {need.job} core of {need.n} bits or more{' for this modulus' if need.modulus else ''} "
         f"was measured{f' on {target}' if target else ''} (measured: {found or 'none'}); "
-        "measure some with `fastinv sweep`, and name its results folder here"
+        f"measure some with: {need.measure_command}"
     )
 
 
-def _picks(chosen: list[Row], group: Group) -> dict[str, Row]:
-    timed = group.timing_source is not None
+def _picks(chosen: list[Row], measure: str) -> dict[str, Row]:
+    timed = measure != "cycles"
     return {
         f"best area x {'time' if timed else 'cycles'}": chosen[0],
         "smallest": min(chosen, key=lambda point: point["area"]),
-        "fastest" if timed else "fewest cycles": min(chosen, key=lambda point: point[group.axes[1]]),
+        "fastest" if timed else "fewest cycles": min(chosen, key=lambda point: point[_SLOWNESS]),
     }
 
 
@@ -214,11 +157,12 @@ def _notes(point: Row, need: Need) -> list[str]:
     for name in dict.fromkeys(caveats(point, need.job) + objections):
         text = f"result scaled by 2^{point['scale_bits']}" if name == "scaled" else CAVEATS[name]
         notes.append(f"{text}: needs --allow {name}" if name in objections else text)
-    for name in need.missed(point):
+    notes += ["not shown to wipe its operands"] * need.keeps_secrets(point)
+    for name in (name for name in missed(point, need) if name in need.limits):
         metric, side = METRICS[name[4:]], "over" if name.startswith("max_") else "under"
-        if (value := point[metric.name]) is None:
-            notes.append(f"{metric.name} was not measured on {point['target']}")
-        else:
+        if (value := point["routed_mhz" if metric.name == "fmax_mhz" else metric.name]) is not None:
             unit = metric.heading.rpartition("(")[2].rstrip(")") or metric.name
             notes.append(f"{number(value)} {unit}, {side} the limit of {number(need.limits[name])}")
-    return notes
+        elif not metric.rests_on("fmax_mhz"):
+            notes.append(f"{metric.name} was not measured on {point['target']}")
+    return notes + clock_notes(point, need)

@@ -81,7 +81,7 @@ def _read_json(file: Path) -> list[Row]:
     if not isinstance(rows, list):
         raise InputError(f"{file} must hold a list of rows, as `fastinv results --format json` prints")
     try:
-        return result_rows(frame(rows))
+        return [completed(row, place) for place, row in enumerate(rows, 1)]
     except InputError as error:
         raise InputError(f"{file}: {error}") from None
 

@@ -9,14 +9,14 @@ from typing import Annotated
 
 import typer
 
-from . import analysis, export, machine, points, reproduce, sweep, vivado
+from . import analysis, export, machine, points, recommend, reproduce, sweep, vivado
 
 app = typer.Typer(
     no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
 )
 for command in (
     *(points.designs, points.run, points.verify, sweep.sweep),
-    *(analysis.results, analysis.columns, analysis.report, analysis.recommend, analysis.compare),
+    *(analysis.results, analysis.columns, analysis.report, recommend.recommend, analysis.compare),
     *(reproduce.reproduce, export.export, machine.doctor),
 ):
     app.command()(command)

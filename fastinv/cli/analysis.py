@@ -1,12 +1,11 @@
-"""The commands that read results: `results`, `columns`, `report`, `recommend` and `compare`."""
+"""The commands that read results: `results`, `columns`, `report` and `compare`."""
 
 from pathlib import Path
 from typing import Annotated
 
-import typer
 from typer import Argument, Option
 
-from .common import assignments
+from .common import numbers
 
 _SOURCE = "A sweep's results folder, or a results.json. Without it, the results shipped with fastinv."
 Source = Annotated[Path | None, Argument(metavar="DIR", help=_SOURCE, show_default=False)]
@@ -36,7 +35,7 @@ def results(
     from fastinv import FastinvError, analysis
 
     df = analysis.load(
-        source, experiment=experiment, history=history, weights=_numbers("weight", "dsp=100", weight)
+        source, experiment=experiment, history=history, weights=numbers("weight", "dsp=100", weight)
     )
     shown = analysis.front(df, y and ["area", y], unsound=unsound) if front or y else df
     print(analysis.table(shown, format))
@@ -63,50 +62,9 @@ def report(
         experiment=experiment,
         published=published,
         y=y,
-        weights=_numbers("weight", "dsp=100", weight),
+        weights=numbers("weight", "dsp=100", weight),
     )
     print(f"Page:    {file}\nFigures: {file.with_name(page.FIGURES_NAME)}")
-
-
-def recommend(
-    source: Source = None,
-    job: Annotated[str, Option(help="A job, as `fastinv designs` lists them.")] = "inverse",
-    n: Annotated[int | None, Option("--n", help="Operand width in bits.")] = None,
-    modulus: Annotated[
-        str | None, Option(help="A modulus, such as p256 or 2^255-19, in place of --n.")
-    ] = None,
-    target: Annotated[str | None, Option(help="The device. By default, one with routed results.")] = None,
-    max_luts: Annotated[int | None, Option(help="Most LUTs.")] = None,
-    max_ffs: Annotated[int | None, Option(help="Most flip-flops.")] = None,
-    max_dsps: Annotated[int | None, Option(help="Most DSP blocks.")] = None,
-    max_brams: Annotated[float | None, Option(help="Most block RAMs.")] = None,
-    max_area: Annotated[float | None, Option(help="Most area, in LUT equivalents.")] = None,
-    max_time_us: Annotated[float | None, Option(help="Longest operation, in microseconds.")] = None,
-    limit: Annotated[
-        list[str] | None, Option(metavar="NAME=VALUE", help="A limit on any metric, as in min_fmax_mhz=200.")
-    ] = None,
-    allow: Annotated[
-        list[str] | None,
-        Option(
-            metavar="KIND",
-            help="Also consider: xgcd, variable-time, scaled, invertible-only, prime or unsound.",
-        ),
-    ] = None,
-    weight: Weight = None,
-    as_json: Annotated[bool, Option("--json", help="Print a list of rows.")] = False,
-) -> None:
-    """Name the best constant-time cores within a budget, and the command that exports each."""
-    from fastinv.analysis import recommendation, table
-
-    limits = {"max_luts": max_luts, "max_ffs": max_ffs, "max_dsps": max_dsps, "max_brams": max_brams}
-    limits |= {"max_area": max_area, "max_time_us": max_time_us} | _numbers("limit", "max_luts=900", limit)
-    need = {"job": job, "n": n, "modulus": modulus, "target": target, "allow": allow or ()}
-    chosen = recommendation.recommend(source, weights=_numbers("weight", "dsp=100", weight), **need, **limits)  # type: ignore[arg-type]
-    print(table(chosen, "json") if as_json else recommendation.advice(chosen))
-    if not chosen["fits"].all():
-        if as_json:
-            typer.echo("Nothing fits; these are the nearest cores.", err=True)
-        raise typer.Exit(1)
 
 
 def columns(format: Format = "table") -> None:
@@ -135,12 +93,3 @@ def compare(
     print("No changes." if changes.empty and format == "table" else analysis.table(changes, format))
     if count := (changes["verdict"] == "regression").sum():
         raise FastinvError(f"{count} regression{'' if count == 1 else 's'}")
-
-
-def _numbers(flag: str, example: str, words: list[str] | None) -> dict[str, float]:
-    from fastinv import InputError
-
-    try:
-        return {name: float(value) for name, value in assignments(words).items()}
-    except ValueError as error:
-        raise InputError(f"--{flag}: write a name and a number, as in {example}: {error}") from None

@@ -35,3 +35,12 @@ def point(name: str, params: Iterable[str] | None) -> "Design":
     from fastinv.core.registry import design
 
     return design(name, **assignments(params))
+
+
+def numbers(flag: str, example: str, words: list[str] | None) -> dict[str, float]:
+    from fastinv import InputError
+
+    try:
+        return {name: float(value) for name, value in assignments(words).items()}
+    except ValueError as error:
+        raise InputError(f"--{flag}: write a name and a number, as in {example}: {error}") from None

@@ -7,6 +7,7 @@ from .jobs.gcd import INVERSE, INVERSE_ANY, MOD_DIV, XGCD
 from .jobs.job import NOMINAL_COUNT, Job, Values, modulus_near
 from .jobs.products import ELGAMAL_DECRYPT, MOD_EXP, MOD_MUL, MOD_SQUARE
 from .numbers import MERSENNE_EXPONENTS, ceil_div
+from .proposals import Fabric, Proposal
 from .verilog import VerilogDesign
 
 __all__ = [
@@ -22,11 +23,13 @@ __all__ = [
     "XGCD",
     "Core",
     "Design",
+    "Fabric",
     "FastinvError",
     "InputError",
     "Job",
     "Modulus",
     "Outcome",
+    "Proposal",
     "Timing",
     "ToolError",
     "Unsupported",

@@ -21,6 +21,7 @@ from .limits import MAX_WIDTH
 from .numbers import ceil_div
 from .parameters import Modulus, coerce, default_part, explain, parameter, part
 from .plugins import design_class
+from .proposals import Fabric, Proposal
 
 __all__ = ["Design", "Modulus", "Outcome", "Timing", "parameter", "part"]
 
@@ -151,6 +152,11 @@ class Design(BaseModel):
     def inherited(cls, part: type["Design"], params: dict[str, Any]) -> dict[str, Any]:
         """Defaults for a contained design, given this one's `params`. It always inherits n."""
         return {}
+
+    @classmethod
+    def proposals(cls, n: int, fabric: Fabric, most_luts: float) -> Iterable[Proposal]:
+        """Points worth measuring, from small to fast. One may be sized to `most_luts`, which can be inf."""
+        return [Proposal({})]
 
     def timing(self) -> Timing:
         """From the model. Override it with the cycle formula where the model is slow."""

@@ -13,6 +13,8 @@ MERSENNE_EXPONENTS = (
     *(2, 3, 5, 7, 13, 17, 19, 31, 61, 89, 107, 127, 521, 607),
     *(1279, 2203, 2281, 3217, 4253, 4423, 9689, 9941, 11213),
 )
+_BLS_R = _BLS_Z**4 - _BLS_Z**2 + 1
+_BN_R = 36 * _BN_U**4 + 36 * _BN_U**3 + 18 * _BN_U**2 + 6 * _BN_U + 1
 NAMED_MODULI = {
     "p192": 2**192 - 2**64 - 1,
     "p224": 2**224 - 2**96 + 1,
@@ -23,12 +25,23 @@ NAMED_MODULI = {
     "curve448": 2**448 - 2**224 - 1,
     "secp256k1": 2**256 - 2**32 - 977,
     "bn254": 36 * _BN_U**4 + 36 * _BN_U**3 + 24 * _BN_U**2 + 6 * _BN_U + 1,
-    "bls12-381": (_BLS_Z - 1) ** 2 * (_BLS_Z**4 - _BLS_Z**2 + 1) // 3 + _BLS_Z,
+    "bls12-381": (_BLS_Z - 1) ** 2 * _BLS_R // 3 + _BLS_Z,
     "p434": 2**216 * 3**137 - 1,
     "p503": 2**250 * 3**159 - 1,
     "p610": 2**305 * 3**192 - 1,
     "p751": 2**372 * 3**239 - 1,
     **{f"m{exponent}": 2**exponent - 1 for exponent in MERSENNE_EXPONENTS},
+    # The prime order of each curve's group, in which signatures invert.
+    "p192-order": 2**192 - 0x662107C9EB94364E4B2DD7CF,
+    "p224-order": 2**224 - 0xE95D1F470FC1EC22D6BAA3A3D5C3,
+    "p256-order": 2**256 - 0xFFFFFFFF00000000000000004319055258E8617B0C46353D039CDAAF,
+    "p384-order": 2**384 - 0x389CB27E0BC8D220A7E5F24DB74F58851313E695333AD68D,
+    "p521-order": 2**521 - 0x5AE79787C40D069948033FEB708F65A2FC44A36477663B851449048E16EC79BF7,
+    "curve25519-order": 2**252 + 0x14DEF9DEA2F79CD65812631A5CF5D3ED,
+    "curve448-order": 2**446 - 0x8335DC163BB124B65129C96FDE933D8D723A70AADC873D6D54A7BB0D,
+    "secp256k1-order": 2**256 - 0x14551231950B75FC4402DA1732FC9BEBF,
+    **dict.fromkeys(("bn254-order", "bn254-r"), _BN_R),
+    **dict.fromkeys(("bls12-381-order", "bls12-381-r"), _BLS_R),
 }
 
 _LITERAL = r"(?:0x[0-9a-f]+|[0-9]+)"

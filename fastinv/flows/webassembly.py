@@ -12,7 +12,6 @@ from functools import cache
 from pathlib import Path
 
 import platformdirs
-import wasmtime
 
 STACK_BYTES = 2 << 20  # wasmtime refuses more than its stack for coroutines, which Python cannot set
 NEARLY_FULL_GIB = 3  # of 4: the request that fails is often a large table's doubling
@@ -27,16 +26,19 @@ def compiled_folder() -> Path:
 @cache
 def _machine_kind() -> str:
     """Compiled code, even of an empty module, names wasmtime's version and the processor's features."""
+    import wasmtime  # not by every command that only names a tool
+
     return hashlib.sha256(wasmtime.Module(wasmtime.Engine(), "(module)").serialize()).hexdigest()[:16]
 
 
-class RoomyConfig(wasmtime.Config):
-    def __init__(self) -> None:
-        super().__init__()
-        self.max_wasm_stack = STACK_BYTES
+def main() -> None:
+    import wasmtime
 
+    class RoomyConfig(wasmtime.Config):
+        def __init__(self) -> None:
+            super().__init__()
+            self.max_wasm_stack = STACK_BYTES
 
-if __name__ == "__main__":
     name = sys.argv[1].replace("-", "_")
     os.environ["YOWASP_CACHE_DIR"] = str(compiled_folder())
     threading.stack_size(4 * STACK_BYTES)
@@ -50,3 +52,7 @@ if __name__ == "__main__":
         if (used := psutil.Process().memory_info().rss / 2**30) > NEARLY_FULL_GIB:
             print(f"\nERROR: out of memory with {used:.1f} GiB in use; WebAssembly has 4 GiB", flush=True)
         raise
+
+
+if __name__ == "__main__":
+    main()

@@ -13,7 +13,10 @@ from .columns import COLUMNS
 from .rows import Row, derived
 
 # What `medians`, `front` and `recommend` add to a row.
-DERIVED = ("seeds", "fmax_min_mhz", "fmax_max_mhz", "fronts", "fits", "pick", "notes", "export")
+DERIVED = (
+    *("seeds", "fmax_min_mhz", "fmax_max_mhz", "fronts", "fits", "pick", "notes", "export"),
+    *("clock_mhz", "clock_source", "needs_mhz", "routed_mhz", "routed_on"),
+)
 _REQUIRED = ("design", "job", "n", "target", "status")
 _KINDS = {name: each.kind for name, each in COLUMNS.items()}
 _KINDS |= {"seeds": int, "fmax_min_mhz": float, "fmax_max_mhz": float}

@@ -27,13 +27,13 @@ def derived(row: Row, *, afresh: bool = True) -> Row:
     return row
 
 
-def _point(row: Row) -> str:
+def point_of(row: Row) -> str:
     return json.dumps([row[key] for key in ("reference", "n", "params", "target", "options")], sort_keys=True)
 
 
 def identity(row: Row) -> str:
     """What two rows share when one can replace the other."""
-    return f"{_point(row)} {row['seed']}"
+    return f"{point_of(row)} {row['seed']}"
 
 
 def in_order(rows: Iterable[Row]) -> list[Row]:
@@ -62,8 +62,8 @@ def current_rows(stored: list[tuple[str, Row]], *, history: bool) -> list[Row]:
             held = best.get(key := identity(row))
             best[key] = held if held and _outranks(held, row) else row
     # A row that was never meant to be routed has no seed, and gives way to the point's routed rows.
-    routed = {_point(row) for row in best.values() if row["seed"] is not None and row["luts"] is not None}
-    current = {id(row) for row in best.values() if row["seed"] is not None or _point(row) not in routed}
+    routed = {point_of(row) for row in best.values() if row["seed"] is not None and row["luts"] is not None}
+    current = {id(row) for row in best.values() if row["seed"] is not None or point_of(row) not in routed}
     rows = (dict.fromkeys(COLUMNS) | row | {"current": id(row) in current} for _, row in stored)
     return in_order(row for row in rows if history or row["current"])
 

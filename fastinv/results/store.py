@@ -139,23 +139,31 @@ class Store:
 def read_rows(folder: str | Path, experiment: str | None = None, history: bool = False) -> list[Row]:
     """The current rows of a results folder, or with `history` all that it ever held."""
     folder = Path(folder)
+    rows = stamped_rows(folder)
+    if experiment is None:
+        return current_rows(rows, history=history)
+    members = _select(folder, "SELECT experiment, identity FROM members")
+    if not (wanted := {each for name, each in members if name == experiment}):
+        raise InputError(f"{folder}: {unknown('experiment', experiment, {name for name, _ in members})}")
+    return current_rows([each for each in rows if identity(each[1]) in wanted], history=history)
+
+
+def stamped_rows(folder: Path) -> list[tuple[str, Row]]:
+    """Every row with its `stamp`, oldest first."""
+    stored = _select(folder, "SELECT hash, source, row FROM rows ORDER BY turn")
+    if damaged := sum(digest(source + text) != key for key, source, text in stored):
+        raise FastinvError(f"{folder / FILE_NAME} is damaged: {damaged} rows fail their checksum")
+    return [(source, json.loads(text)) for _, source, text in stored]
+
+
+def _select(folder: Path, query: str) -> list[Any]:
     if not (folder / FILE_NAME).is_file():
         raise InputError(
             f"{folder} holds no results: there is no {FILE_NAME}; run a sweep with --out {folder}"
         )
     with closing(_connect(folder)) as db, _explained(folder):
-        if _version(db, folder) == 0:
-            return []  # a sweep was stopped before it made its tables
-        stored = db.execute("SELECT hash, source, row FROM rows ORDER BY turn").fetchall()
-        members = db.execute("SELECT experiment, identity FROM members").fetchall()
-    if damaged := sum(digest(source + text) != key for key, source, text in stored):
-        raise FastinvError(f"{folder / FILE_NAME} is damaged: {damaged} rows fail their checksum")
-    rows = [(source, json.loads(text)) for _, source, text in stored]
-    if experiment is None:
-        return current_rows(rows, history=history)
-    if not (wanted := {each for name, each in members if name == experiment}):
-        raise InputError(f"{folder}: {unknown('experiment', experiment, {name for name, _ in members})}")
-    return current_rows([each for each in rows if identity(each[1]) in wanted], history=history)
+        # A sweep may have been stopped before it made its tables.
+        return db.execute(query).fetchall() if _version(db, folder) else []
 
 
 def _plain(name: str, content: bytes) -> bytes:

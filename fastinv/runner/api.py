@@ -68,7 +68,7 @@ def sweep(
             for each in requests
         ]
     else:
-        _check_tools(requests, native)
+        check_tools(requests, native)
         with session(flow, folder, jobs, scheduler, timeout=limit, retry=retry, progress=progress) as runner:
             runner.store.name_experiment(loaded.name, (identity(each.columns) for each in requests))
             rows = _SEARCHES[search](runner, requests)
@@ -93,7 +93,7 @@ def session(
         yield Scheduler(flow, store, executor, display, timeout=timeout, retry=retry)
 
 
-def _check_tools(requests: list[Request], native: bool) -> None:
+def check_tools(requests: list[Request], native: bool) -> None:
     """A missing tool is one message now, not a failed row for every point."""
     for target, last in {
         (each.target, each.stage) for each in requests if each.design and each.stage != "verify"

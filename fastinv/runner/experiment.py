@@ -99,8 +99,8 @@ def _experiment(document: Mapping[str, Any], place: str, path: Path) -> Experime
     return Experiment(name, timeout, grids)
 
 
-def checked_timeout(seconds: Any) -> float:
-    with at("timeout"):
+def checked_timeout(seconds: Any, name: str = "timeout") -> float:
+    with at(name):
         value = parse_number(seconds) if isinstance(seconds, str) else seconds
         if (
             isinstance(value, bool)

@@ -65,21 +65,29 @@ def _requests(grid: Grid) -> Iterator[Request]:
 
 
 def _point(cls: type[Design], params: dict[str, Any]) -> tuple[Design | None, Row]:
-    columns = {"design": cls.name, "reference": vars(cls).get("__reference__", cls.name)}
-    columns |= {"origin": cls.origin, "job": cls.job.name}
     try:
         design = cls(**params)
     except Unsupported as reason:
         asked = _as_asked(cls, params)
-        return None, columns | {
+        return None, _names(cls) | {
             "n": asked.pop("n"),
             "params": asked,
             "status": "skipped",
             "reason": str(reason),
         }
-    columns |= {"n": design.n, "params": design.params, "sound": design.sound, "modulus": design.modulus}
-    columns |= {"needs_invertible": design.needs_invertible}
-    return design, columns | {"scale_bits": design.scale_bits, "host_inputs": list(design.host_inputs)}
+    return design, design_columns(design)
+
+
+def design_columns(design: Design) -> Row:
+    """Those that the point itself declares."""
+    columns = _names(type(design)) | {"n": design.n, "params": design.params, "sound": design.sound}
+    columns |= {"modulus": design.modulus, "needs_invertible": design.needs_invertible}
+    return columns | {"scale_bits": design.scale_bits, "host_inputs": list(design.host_inputs)}
+
+
+def _names(cls: type[Design]) -> Row:
+    reference = vars(cls).get("__reference__", cls.name)
+    return {"design": cls.name, "reference": reference, "origin": cls.origin, "job": cls.job.name}
 
 
 def _as_asked(cls: type[Design], params: dict[str, Any]) -> dict[str, Any]:

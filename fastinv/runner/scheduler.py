@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from itertools import count
+from math import inf
 from time import monotonic
 
 from fastinv.results.rows import TRANSIENT, Row
@@ -24,6 +25,7 @@ class Scheduler:
     ) -> None:
         self.flow, self.store, self.executor, self.progress = flow, store, executor, progress
         self.timeout, self.retry = timeout, retry
+        self.end = inf  # on the monotonic clock: a stage that is still running then has timed out
         self._known: dict[str, Record | None] = {}  # None for a stage that must be run again
         self._waiting: dict[str, list[tuple[int, Pipeline]]] = {}
         self._ready: list[tuple[int, float, int, Task]] = []
@@ -39,7 +41,7 @@ class Scheduler:
         self._requests, self._keep = requests, keep
         self._rows: dict[int, Row] = {}
         self.progress.expect(len(requests))
-        running: dict[Future[Completion], Task] = {}
+        running: dict[Future[Completion], tuple[Task, float]] = {}  # with its time limit
         unstarted = deque(range(len(requests)))
 
         def may_start(slots: int) -> bool:
@@ -53,11 +55,11 @@ class Scheduler:
                 break
             while self._ready and len(running) < slots:
                 task = heapq.heappop(self._ready)[-1]
-                if future := self._submit(task):
-                    running[future] = task
+                if submitted := self._submit(task):
+                    running[submitted[0]] = task, submitted[1]
             self.store.flush()
             for future in wait(running, timeout=5, return_when=FIRST_COMPLETED).done:
-                self._finish(running.pop(future), future.result())
+                self._finish(*running.pop(future), future.result())
         self.store.flush()
         return [self._rows[index] for index in sorted(self._rows)]
 
@@ -91,7 +93,7 @@ class Scheduler:
         self._known[task.key] = record
         return record
 
-    def _submit(self, task: Task) -> Future[Completion] | None:
+    def _submit(self, task: Task) -> tuple[Future[Completion], float] | None:
         if record := self._cached(task):  # another sweep on this folder has run it meanwhile
             self._resume(task, record)
             return None
@@ -105,7 +107,8 @@ class Scheduler:
                     tool.warm(self.executor.slots())
         self.progress.started(task)
         versions = {tool: tool.version for tool in task.tools} | {task.code: task.code.version}
-        return self.executor.submit(task.function, task.arguments, netlist, versions, self.timeout)
+        limit = max(min(self.timeout, self.end - monotonic()), 0)
+        return self.executor.submit(task.function, task.arguments, netlist, versions, limit), limit
 
     def _remake_input(self, task: Task) -> None:
         """The stored netlist is damaged or gone: run the stage that made it again."""
@@ -114,11 +117,11 @@ class Scheduler:
         for index, _ in self._waiting.pop(task.key):
             self._start(index)
 
-    def _finish(self, task: Task, done: Completion) -> None:
+    def _finish(self, task: Task, limit: float, done: Completion) -> None:
         suffix = f"{STAGES[task.stage].hands_on}.gz"
         netlist = self.store.put_file("netlists", suffix, done.netlist) if done.netlist else None
         log = self.store.put_file("logs", ".log", done.log) if done.log else None
-        record = Record(done.status, done.values, done.seconds, done.peak_mb, self.timeout, netlist, log)
+        record = Record(done.status, done.values, done.seconds, done.peak_mb, limit, netlist, log)
         self.store.put_record(task.key, record)
         self._known[task.key] = record
         self.progress.finished(task, record)

@@ -6,10 +6,11 @@ hypervolume to the front so far. When none would add any, the hope is raised.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from math import log
+from math import isfinite, log
 from statistics import median
+from time import monotonic
 from typing import Any
 
 from fastinv.results.rows import Row, identity
@@ -45,19 +46,28 @@ class _Candidate:
         return self.row["area"], self.row["cycles"] / fmax
 
 
-def search_front(scheduler: Scheduler, requests: Sequence[Request]) -> list[Row]:
+def search_front(
+    scheduler: Scheduler, requests: Sequence[Request], wanted: Callable[[Row], bool] = lambda row: True
+) -> list[Row]:
+    """Only points that are `wanted` after synthesis are routed.
+
+    If the scheduler has an end, synthesis gets half of the time left; requests too late for it have no row.
+    """
     cheap = [replace(each, stage="synth") if each.stage == "route" else each for each in requests]
-    rows = scheduler.run(cheap, keep=False)
+    halfway = (monotonic() + scheduler.end) / 2 if isfinite(scheduler.end) else None
+    rows = scheduler.run(cheap, keep=False, deadline=halfway)
     groups: dict[tuple[Any, ...], dict[str, _Candidate]] = defaultdict(dict)
-    for index, (request, row) in enumerate(zip(requests, rows, strict=True)):
+    for index, (request, row) in enumerate(zip(requests, rows, strict=False)):
         if request.stage == "route" and row["status"] == "ok":
             rows[index] = row | {"reason": "; ".join(filter(None, [row["reason"], _UNROUTED]))}
-            if row["sound"]:
+            if row["sound"] and wanted(row):
                 group = groups[row["job"], row["n"], row["target"]]
                 group.setdefault(identity(row | {"seed": None}), _Candidate(row, [])).indices.append(index)
         scheduler.store.put_row(rows[index], scheduler.flow.source(request))
 
     while chosen := [each for group in groups.values() for each in _next_round(list(group.values()))]:
+        if monotonic() > scheduler.end:
+            break
         indices = [index for candidate in chosen for index in candidate.indices]
         for index, row in zip(indices, scheduler.run([requests[index] for index in indices]), strict=True):
             rows[index] = row

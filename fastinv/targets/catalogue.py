@@ -1,5 +1,6 @@
 """The registered targets, by name."""
 
+import re
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -8,7 +9,7 @@ from typing import Any
 from fastinv.core import plugins
 from fastinv.core.errors import unknown
 
-from .target import Target
+from .target import Capacity, Target
 from .xilinx import Xilinx
 
 DEFAULT_TARGET = "ecp5-85k"
@@ -26,6 +27,14 @@ def target(name: str, folder: Path = Path()) -> Target:
         known = (f"{k}:{v.argument}" if isinstance(v, type) else k for k, v in registered().items())
         raise unknown("target", name, known)
     return found.named(argument, folder) if isinstance(found, type) else found
+
+
+def part(name: str) -> tuple[Target, Capacity | None] | None:
+    """The target that speaks for a part such as xc7a35t, or for a family, and what the part holds."""
+    plain = re.sub(r"[\W_]", "", name.lower().replace("+", "plus"))
+    devices = (each for each in registered().values() if isinstance(each, Target))
+    known = ((each, pattern, capacity) for each in devices for pattern, capacity in each.parts.items())
+    return next(((each, capacity) for each, pattern, capacity in known if re.fullmatch(pattern, plain)), None)
 
 
 def weighed(row: dict[str, Any], **overrides: float) -> dict[str, Any]:

@@ -1,8 +1,11 @@
 """Lattice ECP5."""
 
+from fastinv.core import Fabric
+
 from .harness import FlipFlop
 from .lattice import Lattice
 from .nextpnr import WRITE_TO_READ
+from .target import Capacity
 
 
 class Ecp5(Lattice):
@@ -25,7 +28,14 @@ class Ecp5(Lattice):
         return used["TRELLIS_COMB"]  # with the two LUTs that each RAM write port blocks
 
 
-ECP5_25K, ECP5_85K = (
-    Ecp5(f"ecp5-{size}", "synth_ecp5", f"--{size} --package CABGA381 --speed 8 --lpf-allow-unconstrained")
-    for size in ("25k", "85k")
+def _device(size: str, parts: dict[str, Capacity | None]) -> Ecp5:
+    device = f"--{size} --package CABGA381 --speed 8 --lpf-allow-unconstrained"
+    fabric = Fabric(lut_ram=True, block_ram=True, dsp=(18, 18))
+    return Ecp5(f"ecp5-{size}", "synth_ecp5", device, fabric=fabric, parts=parts)
+
+
+_SIZES = {12: (12_144, 28, 32), 25: (24_288, 28, 56), 45: (43_848, 72, 108), 85: (83_640, 156, 208)}
+ECP5_25K = _device("25k", {})
+ECP5_85K = _device(
+    "85k", {"ecp5": None} | {rf"lfe5u(m|m5g)?{k}(f.*)?": Capacity(*v) for k, v in _SIZES.items()}
 )

@@ -1,8 +1,10 @@
 """Gowin's Arora family."""
 
+from fastinv.core import Fabric
+
 from .harness import FlipFlop
 from .nextpnr import WRITE_TO_READ, NextpnrTarget
-from .target import Weights
+from .target import Capacity, Weights
 from .yosys import SynthOptions
 
 
@@ -34,4 +36,6 @@ GW2A18 = Gowin(
     "gowin-gw2a18",
     "synth_gowin -family gw2a -noiopads",
     "--device GW2AR-LV18QN88C8/I7 --vopt family=GW2A-18C",
+    fabric=Fabric(lut_ram=True, block_ram=True, dsp=(18, 18)),
+    parts={r"gw2ar?(lv)?18.*": Capacity(20_736, 48, 46)},
 )

@@ -3,9 +3,11 @@
 import re
 from typing import Any
 
+from fastinv.core import Fabric
+
 from .harness import FlipFlop
 from .nextpnr import NextpnrTarget
-from .target import Weights, Work
+from .target import Capacity, Weights, Work
 from .yosys import NO_LUT_RAM, Module, SynthOptions
 
 
@@ -44,5 +46,17 @@ class Ice40(NextpnrTarget):
         return next((each for each in others if each.get("D") == pins["O"]), {}) if "O" in pins else pins
 
 
-HX8K = Ice40("ice40-hx8k", "synth_ice40", "--hx8k --package ct256 --pcf-allow-unconstrained")
-UP5K = Ice40("ice40-up5k", "synth_ice40 -dsp -device u", "--up5k --package sg48 --pcf-allow-unconstrained")
+HX8K = Ice40(
+    "ice40-hx8k",
+    "synth_ice40",
+    "--hx8k --package ct256 --pcf-allow-unconstrained",
+    fabric=Fabric(block_ram=True),
+    parts={r"ice40hx8k.*": Capacity(7680, 0, 32)},
+)
+UP5K = Ice40(
+    "ice40-up5k",
+    "synth_ice40 -dsp -device u",
+    "--up5k --package sg48 --pcf-allow-unconstrained",
+    fabric=Fabric(block_ram=True, dsp=(16, 16)),
+    parts={r"ice40up5k.*": Capacity(5280, 8, 30)},
+)

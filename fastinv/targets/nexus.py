@@ -2,10 +2,12 @@
 
 from typing import Any
 
+from fastinv.core import Fabric
+
 from .harness import FlipFlop, add_port_registers, cell, fresh_nets
 from .lattice import Lattice
 from .nextpnr import WRITE_TO_READ
-from .target import Product, Work
+from .target import Capacity, Product, Work
 from .yosys import Module
 
 _OSCILLATOR = {"HF_OSC_EN": "ENABLED", "HF_CLK_DIV": "1 "}  # 225 MHz; the space marks a text parameter
@@ -61,4 +63,10 @@ class Nexus(Lattice):
         return used["OXIDE_COMB"] + 2 * used["RAMW"]
 
 
-NEXUS_40 = Nexus("nexus-40", "synth_nexus -noiopad", "--device LIFCL-40-9BG400C --pdc clock.pdc")
+NEXUS_40 = Nexus(
+    "nexus-40",
+    "synth_nexus -noiopad",
+    "--device LIFCL-40-9BG400C --pdc clock.pdc",
+    fabric=Fabric(lut_ram=True, block_ram=True, dsp=(18, 18)),
+    parts={r"lifcl40.*": Capacity(32_256, 56, 84)},
+)

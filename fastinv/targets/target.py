@@ -1,11 +1,12 @@
 """What a target declares."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 from pydantic import BaseModel
 
+from fastinv.core import Fabric
 from fastinv.flows.tools import Tool
 
 
@@ -21,6 +22,14 @@ class Weights:
     def area(self, luts: float, ffs: float, dsps: float, brams: float, half_brams: float = 0) -> float:
         memory = self.bram * (brams - half_brams / 2) + self.half_bram * half_brams
         return max(luts, ffs / self.ffs_per_lut) + self.dsp * dsps + memory
+
+
+class Capacity(NamedTuple):
+    """Of a part, from its data sheet, in the units of the columns with these names."""
+
+    luts: int
+    dsps: int
+    brams: int
 
 
 @dataclass(frozen=True)
@@ -50,6 +59,9 @@ class Target:
     """
 
     name: str
+    fabric: Fabric = field(default=Fabric(), kw_only=True, repr=False, compare=False)
+    # The parts that its results speak for, by a pattern of their names in letters and digits alone.
+    parts: dict[str, Capacity | None] = field(default_factory=dict, kw_only=True, repr=False, compare=False)
     stages: ClassVar[tuple[str, ...]] = ("synth",)
     options: ClassVar[dict[str, type[BaseModel]]] = {}  # by the group in front of the dot
     takes_seed: ClassVar[bool] = False

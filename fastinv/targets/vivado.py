@@ -9,7 +9,7 @@ from fastinv.flows.tools import YOSYS, Tool
 from fastinv.flows.verilog import write_verilog
 
 from .target import Product, Target, Work
-from .xilinx import WEIGHTS
+from .xilinx import FABRIC, WEIGHTS
 
 
 class _OnPath(Tool):
@@ -28,7 +28,7 @@ class Vivado(Target):
 
     @classmethod
     def named(cls, argument: str, folder: Path) -> Self:
-        return cls(f"vivado:{(part := vivado.part_name(argument))}", part)
+        return cls(f"vivado:{(part := vivado.part_name(argument))}", part, fabric=FABRIC)
 
     def way_to(self, last: str) -> tuple[str, ...]:
         return (last,)  # one run of Vivado does both

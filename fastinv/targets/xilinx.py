@@ -2,16 +2,20 @@
 
 import re
 from collections import defaultdict
+from dataclasses import replace
 from typing import Any
 
+from fastinv.core import Fabric
 from fastinv.flows.measurement import StageFailure
 from fastinv.flows.tools import Tool
 
 from .harness import FlipFlop, add_port_registers
 from .target import Weights, Work
+from .xilinx_parts import SERIES_7, ULTRASCALE_PLUS
 from .yosys import Module, YosysTarget, as_json
 
 WEIGHTS = Weights(ffs_per_lut=2, dsp=410, bram=785, half_bram=465)
+FABRIC = Fabric(lut_inputs=6, lut_ram=True, block_ram=True, dsp=(25, 18))  # what every family has
 _DSP = "DSP48E2"
 
 
@@ -73,5 +77,10 @@ def _registers_beside_dsps(module: Module) -> int:
     )
 
 
-XC7 = Series7("xc7", "synth_xilinx -family xc7 -flatten -noiopad -noclkbuf")
-XCUP = UltraScalePlus("xcup", "synth_xilinx -family xcup -flatten -noiopad -noclkbuf")
+XC7 = Series7("xc7", "synth_xilinx -family xc7 -flatten -noiopad -noclkbuf", fabric=FABRIC, parts=SERIES_7)
+XCUP = UltraScalePlus(
+    "xcup",
+    "synth_xilinx -family xcup -flatten -noiopad -noclkbuf",
+    fabric=replace(FABRIC, dsp=(27, 18)),
+    parts=ULTRASCALE_PLUS,
+)

@@ -60,3 +60,17 @@ def test_named_moduli_are_primes_of_the_stated_length():
     assert all(gmpy2.is_prime(m) for m in NAMED_MODULI.values() if m.bit_length() < 2300)
     lengths = {"p256": 256, "bls12-381": 381, "bn254": 254, "p434": 434, "p751": 751, "m1279": 1279}
     assert {name: NAMED_MODULI[name].bit_length() for name in lengths} == lengths
+
+
+@pytest.mark.parametrize(
+    ("curve", "cofactor"),
+    [
+        *((name, 1) for name in ("p192", "p224", "p256", "p384", "p521", "secp256k1", "bn254")),
+        *(("curve25519", 8), ("curve448", 4), ("bls12-381", 0x396C8C005555E1568C00AAAB0000AAAB)),
+    ],
+)
+def test_a_group_order_is_within_hasses_bound_of_its_field(curve, cofactor):
+    """That fixes its upper half, and a slip in the lower would hardly leave it prime."""
+    p, order = parse_number(curve), parse_number(f"{curve}-order")
+    assert (cofactor * order - p - 1) ** 2 <= 4 * p
+    assert order == NAMED_MODULI.get(f"{curve}-r", order) != p
