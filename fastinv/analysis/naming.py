@@ -13,6 +13,8 @@ from fastinv.core.numbers import NAMED_MODULI
 from fastinv.core.plugins import jobs
 from fastinv.results.columns import METRICS
 from fastinv.results.rows import Row
+from fastinv.targets import YosysTarget
+from fastinv.targets.catalogue import registered
 
 from .fronts import declared, split
 
@@ -73,11 +75,12 @@ def short_names(points: list[Row], without: str | None = None) -> dict[int, str]
 
 
 def export_command(point: Row) -> str:
-    """With a folder of its own, and with the measured netlist where the Verilog alone would be larger."""
+    """With a folder of its own, and with the measured netlist where the Verilog alone would not do."""
     words = arguments(point["reference"] or point["design"], point["n"], point["params"])
-    as_measured = point["carry_filled"] and not any(
-        key.startswith("synth.") for key in point["options"] or ()
-    )
+    device = registered().get(point["target"])
+    lacks_lut_ram = isinstance(device, YosysTarget) and not device.fabric.lut_ram
+    usual = not any(key.startswith("synth.") for key in point["options"] or ())
+    as_measured = usual and (point["carry_filled"] or lacks_lut_ram)
     target = f" --target {shlex.quote(point['target'])}" if as_measured else ""
     return f"fastinv export {words}{target} --out {slug(point['design'])}_{point['n']}_{digest(words)[:4]}"
 

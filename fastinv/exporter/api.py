@@ -9,7 +9,7 @@ from typing import Any
 from fastinv.core import Design, FastinvError, InputError, registry
 from fastinv.core.errors import shorten, unknown
 from fastinv.files.generated import GeneratedFolder
-from fastinv.flows.verilog import KEYWORDS, write_verilog
+from fastinv.flows.verilog import KEYWORDS, without_lut_ram, write_verilog
 from fastinv.sim.simulation import Bench, choose_simulator
 from fastinv.sim.verification import check
 
@@ -80,6 +80,8 @@ def export(
     manifest["measured"] = measurements(rows, manifest["netlist_hash"])
     meanings = {port.name: port.meaning.replace("`", "") for port in ports(point, "stream")}
     verilog = write_verilog(bench.rtlil, core_name(module, bus), prefix=module, ports=meanings)
+    if device and not device.fabric.lut_ram:
+        verilog = without_lut_ram(verilog)
     vectors = simulated_vectors(bench)
     files = render(point, manifest, verilog, vectors, netlist)
     files[VECTORS] = json.dumps({"scale_bits": point.scale_bits, "cases": vectors}, indent=1) + "\n"

@@ -4,7 +4,6 @@ from fastinv.core import Fabric
 
 from .harness import FlipFlop
 from .lattice import Lattice
-from .nextpnr import WRITE_TO_READ
 from .target import Capacity
 
 
@@ -18,7 +17,7 @@ class Ecp5(Lattice):
         r"DP16KD|PDPW16KD": {"brams": 1},
         r"PFUMX|L6MUX21": {},
     }
-    untimed = {r"TRELLIS_DPR16X4": WRITE_TO_READ}
+    untimed = {r"TRELLIS_DPR16X4": "a LUT RAM from its write clock to its read data"}
     router = "nextpnr-ecp5"
     flip_flop = FlipFlop(
         "TRELLIS_FF", "CLK", "DI", {"LSR": "0"}, {"GSR": "DISABLED", "CEMUX": "1 ", "REGSET": "RESET"}

@@ -1,11 +1,13 @@
 """Gowin's Arora family."""
 
+from typing import Any
+
 from fastinv.core import Fabric
 
-from .harness import FlipFlop
-from .nextpnr import WRITE_TO_READ, NextpnrTarget
-from .target import Capacity, Weights
-from .yosys import SynthOptions
+from .harness import FlipFlop, cell, fresh_nets
+from .nextpnr import NextpnrTarget
+from .target import Capacity, Product, Weights, Work
+from .yosys import Module, SynthOptions
 
 
 class Gowin(NextpnrTarget):
@@ -20,13 +22,30 @@ class Gowin(NextpnrTarget):
         r"(SP|SDPB|DPB|SDP|DP)(X9B?)?": {"brams": 1},
         r"MUX2_LUT[5-8]|VCC|GND": {},
     }
-    untimed = {r"RAM16S\w+": WRITE_TO_READ}
+    untimed = {r"RAM16S\w+": "the data that a LUT RAM writes", r"MULT\w+": "any path through a DSP block"}
     router = "nextpnr-himbaechel-gowin"
     extra = "gowin"
     flip_flop = FlipFlop("DFF", "CLK", "D")
 
     def script(self, options: SynthOptions) -> str:
-        return super().script(SynthOptions(**options.model_dump() | {"dff": False}))
+        script = super().script(options.model_copy(update={"dff": False}))
+        # This family has `autoname` a step sooner, so the rest of that step is spelled out.
+        cells = "techmap -map +/gowin/cells_map.v; opt_lut_ins -tech gowin"
+        return script.replace(
+            ":check", f":map_cells; {cells}; hilomap -singleton -hicell VCC V -locell GND G"
+        )
+
+    def finish(self, module: Module, work: Work) -> dict[str, Any]:
+        values = super().finish(module, work)
+        clock, pad = module["ports"]["clk"]["bits"], [next(fresh_nets(module))]
+        module["cells"]["$harness$clock"] = cell("IBUF", {}, {"I": pad}, {"O": clock})
+        module["ports"]["clk"]["bits"] = pad
+        module["netnames"]["clock"] = module["netnames"].pop("clk")
+        return values
+
+    def route(self, work: Work) -> Product:
+        (work.folder / "clock.cst").write_text('IO_LOC "clk" 10;\n')  # a pin of the global clock network
+        return super().route(work)
 
     def routed_luts(self, used: dict[str, int], log: str) -> int:
         return used["LUT4"]
@@ -35,7 +54,7 @@ class Gowin(NextpnrTarget):
 GW2A18 = Gowin(
     "gowin-gw2a18",
     "synth_gowin -family gw2a -noiopads",
-    "--device GW2AR-LV18QN88C8/I7 --vopt family=GW2A-18C",
+    "--device GW2AR-LV18QN88C8/I7 --vopt family=GW2A-18C --vopt cst=clock.cst",
     fabric=Fabric(lut_ram=True, block_ram=True, dsp=(18, 18)),
     parts={r"gw2ar?(lv)?18.*": Capacity(20_736, 48, 46)},
 )

@@ -18,8 +18,6 @@ from .yosys import Module, YosysTarget
 
 _NO_ROOM = re.compile(r"Unable to place cell|Unable to find legal placement|Failed to expand region|no BELs")
 
-WRITE_TO_READ = "a LUT RAM from its write clock to its read data"
-
 
 class RouteOptions(BaseModel, frozen=True, extra="forbid", strict=True):
     """None stands for the family's default."""

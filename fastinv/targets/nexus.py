@@ -6,7 +6,6 @@ from fastinv.core import Fabric
 
 from .harness import FlipFlop, add_port_registers, cell, fresh_nets
 from .lattice import Lattice
-from .nextpnr import WRITE_TO_READ
 from .target import Capacity, Product, Work
 from .yosys import Module
 
@@ -26,7 +25,7 @@ class Nexus(Lattice):
         r"(DP|PDP|PDPSC|SP)16K": {"brams": 1},
         r"VHI|VLO": {},
     }
-    untimed = {r"DPR16X4": f"{WRITE_TO_READ}, or its write enable"}
+    untimed = {r"DPR16X4": "the write enable of a LUT RAM"}
     router = "nextpnr-nexus"
     algorithm = "router1"  # its own default, router2, fails on the route from the clock source to its buffer
 

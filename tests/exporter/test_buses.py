@@ -3,11 +3,13 @@ import re
 import shutil
 import sys
 from importlib.metadata import entry_points
+from itertools import cycle
 
 import pytest
 from amaranth import Signal
 
 import fastinv
+from fastinv.exporter.buses import BUSES
 from fastinv.flows import yosys
 from fastinv.flows.netlist import elaborate
 from fastinv_designs.pipelined.core import PipelinedCore
@@ -94,11 +96,14 @@ def test_the_exported_bench_keeps_a_pipeline_full(exported, tool, tmp_path, monk
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", [each.name for each in entry_points(group="fastinv.designs")])
-def test_every_design_exports(tool, tmp_path, name):
-    fastinv.export(name, tmp_path / "inv", n=24, bus="axil", module="inv")
+@pytest.mark.parametrize(
+    ("name", "bus"), list(zip(sorted(entry_points(group="fastinv.designs").names), cycle(BUSES)))
+)
+def test_every_design_exports(tool, tmp_path, name, bus):
+    fastinv.export(name, tmp_path / "inv", n=24, bus=bus, module="inv")
     status, output = tool("verilator", "verilator", "--lint-only", "-Wall", "inv/inv.v", cwd=tmp_path)
     assert status == 0 and "%Warning" not in output, output[-3000:]
-    assert tool("icarus", "cc", "-Wall", "-Wextra", "-Werror", "-c", "inv/inv.c", cwd=tmp_path) == (0, "")
+    if bus == "axil":
+        assert tool("icarus", "cc", "-Wall", "-Wextra", "-Werror", "-c", "inv/inv.c", cwd=tmp_path) == (0, "")
     status, output = run_bench(tool, tmp_path / "inv", tmp_path)
     assert status == 0, output[-3000:]

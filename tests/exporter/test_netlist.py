@@ -11,6 +11,7 @@ import pytest
 
 import fastinv
 from fastinv.core import InputError
+from fastinv.flows import yosys
 from fastinv.results.store import read_rows
 
 POINT = {"n": 16, "unroll": 1, "q": 10}
@@ -59,3 +60,10 @@ def test_a_target_without_a_netlist_is_refused(tmp_path, target, message):
     with pytest.raises(InputError, match=message):
         fastinv.export("crowe", tmp_path / "out", target=target, n=8)
     assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.slow
+def test_verilog_for_a_device_without_lut_ram_asks_for_none(tmp_path):
+    fastinv.export("ring", tmp_path, n=8, q=4, stages=1, module="inv", target="ice40-up5k")
+    source = {"inv.v": (tmp_path / "inv.v").read_bytes()}
+    assert "SB_LUT4" in yosys.convert("", "read_verilog inv.v; synth_ice40; tee -o out stat", source)

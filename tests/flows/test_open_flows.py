@@ -1,15 +1,24 @@
 import re
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 
 import fastinv
-from fastinv.flows import yosys
+from fastinv.flows import webassembly, yosys
 from fastinv.flows.measurement import StageFailure
+from fastinv.flows.netlist import elaborate
+from fastinv.flows.tools import YOSYS
 from fastinv.results.store import read_rows
+from fastinv.targets import Work, options
 from fastinv.targets.ecp5 import ECP5_25K
+from fastinv.targets.gowin import GW2A18
+from fastinv.targets.harness import cell
+from fastinv.targets.nexus import NEXUS_40
 from fastinv.targets.xilinx import WEIGHTS as XILINX
 from fastinv.targets.xilinx import XCUP
+
+ROUTED = ["ecp5-85k", "gowin-gw2a18", "ice40-hx8k", "ice40-up5k", "nexus-40"]
 
 
 def _measure(folder, target, stage="route", timeout=None, **grid):
@@ -44,17 +53,63 @@ def test_ecp5_is_routed_and_neither_harness_nor_ram_ports_are_charged_twice(tmp_
     # Packing adds only the cells at the ends of carry chains, far fewer than two LUTs for each RAM.
     assert 0 <= row["luts"] - synthesized["luts"] < 60
     assert 50 < row["fmax_mhz"] < 500 and row["critical_path"]
+    assert synthesized["remarks"] is None and "LUT RAM from its write clock" in row["remarks"][0]
     assert row["route_seconds"] > 0 and row["route_peak_mb"] > 10 and "nextpnr-ecp5" in row["tools"]
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("target", ["ecp5-85k", "ice40-hx8k", "ice40-up5k", "nexus-40", "xc7", "xcup"])
+@pytest.mark.parametrize("target", [*ROUTED, "xc7", "xcup"])
 def test_each_open_family_with_memories_and_multipliers(tmp_path, target):
     row = _measure(tmp_path, target, design="modmul", n=64)
     assert row["status"] == "ok", row["reason"]
     assert row["timing_source"] == {"xc7": "estimated", "xcup": None}.get(target, "routed")
     assert row["luts"] > 50 and (row["dsps"] > 0) == (target != "ice40-hx8k")
     assert target == "xcup" or 10 < row["fmax_mhz"] < 700
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("target", ROUTED)
+def test_the_router_aims_at_the_clock_that_was_asked_for(tmp_path, target):
+    row = _measure(tmp_path, target, design="crowe", n=4, **{"route.freq": 37})
+    assert re.search(r"Max frequency.* at 37\.0\d MHz", (tmp_path / row["log"]).read_text())
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("target", "ram", "timed", "untimed"),
+    [
+        (ECP5_25K, "TRELLIS_COMB", r"SETUPHOLD \(\w+ WD", r"IOPATH WCK"),
+        (NEXUS_40, "RAMW", r"IOPATH CLK WDO", r"SETUPHOLD \(\w+ LSR"),
+        (GW2A18, "RAM16SDP4", r"IOPATH CLK DO", r"SETUPHOLD \(\w+ DI"),
+    ],
+)
+def test_nextpnr_still_lacks_the_paths_that_rows_remark_on(tmp_path, target, ram, timed, untimed):
+    target, settings = replace(target, device=f"{target.device} --sdf top.sdf"), options.settings({}, target)
+    netlist = elaborate(fastinv.design("ring", n=8, q=4, stages=1))
+    netlist = target.synth(Work(netlist, settings, None, False, tmp_path)).netlist
+    assert target.route(Work(netlist, settings, 1, False, tmp_path)).values["remarks"]
+    arcs = "".join(
+        x for x in (tmp_path / "top.sdf").read_text().split("(CELLTYPE ") if x.startswith(f'"{ram}"')
+    )
+    assert re.search(timed, arcs) and not re.search(untimed, arcs)
+
+
+def test_registers_that_vivado_can_pack_into_a_dsp_are_counted():
+    def register(d, q):
+        return cell("FDRE", {}, {"D": [d]}, {"Q": [q]})
+
+    cells = [cell("DSP48E2", {}, {"A": [2, 3]}, {"P": [4, 5]}), cell("LUT2", {}, {"I": [3, 5]}, {"O": [1]})]
+    cells += [register(1, 2), register(1, 3), register(4, 6), register(5, 7)]
+    (remark,) = XCUP.finish({"ports": {}, "cells": dict(enumerate(cells))}, None)["remarks"]
+    assert remark.startswith("2 of the flip-flops")
+    assert XCUP.finish({"ports": {}, "cells": dict(enumerate(cells[1:]))}, None) == {}
+
+
+def test_another_kind_of_processor_compiles_the_tools_for_itself(monkeypatch):
+    YOSYS.warm()
+    assert YOSYS.is_warm
+    monkeypatch.setattr(webassembly, "_machine_kind", lambda: "another")
+    assert not YOSYS.is_warm
 
 
 @pytest.mark.slow

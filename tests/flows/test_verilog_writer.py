@@ -80,3 +80,10 @@ def test_names_hierarchy_and_the_kind_of_ram_are_kept(memory, style):
     written = write_verilog(elaborate(design), "inv")
     assert "inv__sequencer u_sequencer (" in written and "\\" not in written
     assert written.count(f'ram_style = "{style}"') == written.count('rw_addr_collision = "no"') == 3
+
+
+def test_kept_wires_stay_and_an_expression_is_written_once():
+    written = write_verilog(elaborate(fastinv.design("plus_minus", n=8)))
+    assert '(* keep = "true" *) wire g_differs_step0;' in written
+    terms = re.findall(r"assign \w+ = (.* [-+] .*);", write_verilog(elaborate(fastinv.design("crowe", n=8))))
+    assert len(set(terms)) == len(terms) > 1

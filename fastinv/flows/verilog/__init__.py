@@ -11,18 +11,20 @@ from typing import Any
 
 from .. import yosys
 from .cells import Unwritable
-from .memories import NO_LUT_RAM
+from .memories import NO_LUT_RAM, without_lut_ram
 from .module import Interface, ModuleWriter
 from .names import KEYWORDS, Names
 
-__all__ = ["KEYWORDS", "NO_LUT_RAM", "write_verilog"]
+__all__ = ["KEYWORDS", "NO_LUT_RAM", "without_lut_ram", "write_verilog"]
 
 _TRIMMED = " ".join(f"t:${kind}" for kind in ("add", "sub", "mul", "neg", "not", "and", "or", "xor", "*sh*"))
+# Amaranth repeats an expression at each use. Cut to different widths, the copies would stay apart in synthesis.
+_MERGE = "opt_merge t:*dff* %n"
 # `top` only renames the ports of `core`, so those two become one module.
 _SCRIPT = (
     "hierarchy -check -top top; proc -norom; "
     "setattr -mod -set keep_hierarchy 1 * top.core %d; flatten -noscopeinfo; "
-    f"opt_expr -mux_undef; opt_clean; wreduce {_TRIMMED} t:$mem*; "
+    f"opt_expr -mux_undef; {_MERGE}; opt_clean; wreduce {_TRIMMED} t:$mem*; "
     "memory_collect; memory_nordff; dffunmap; opt_clean; write_json out"
 )
 

@@ -9,6 +9,11 @@ from .nets import Nets, literal, select
 NO_LUT_RAM = "FASTINV_NO_LUT_RAM"  # the macro for a device on which a request for LUT RAM is an error
 
 
+def without_lut_ram(verilog: str) -> str:
+    """As if that macro were defined."""
+    return re.sub(rf" *`ifndef {NO_LUT_RAM}\n.*?`endif\n", "", verilog, flags=re.S)
+
+
 class Memory:
     """Its read ports are combinational: synthesis merges the registers behind them into the RAM."""
 

@@ -25,6 +25,7 @@ class ModuleWriter:
         self._nets = Nets(names := Names(reserved))
         signals = sorted(module["netnames"].items(), key=lambda x: (x[0].count("."), "$" in x[0], _age(x[0])))
         self._signals = [(name, tuple(net["bits"])) for name, net in signals if stem(name) and net["bits"]]
+        self._kept = [tuple(net["bits"]) for _, net in signals if "keep" in net["attributes"] and net["bits"]]
         self._known_as = {bits: name for name, bits in reversed(self._signals)}
         self._directions = {name: port["direction"] for name, port in module["ports"].items() if port["bits"]}
         self.ports = {
@@ -54,10 +55,11 @@ class ModuleWriter:
             *(self._instance(name, cell) for name, cell in self._instances.items()),
         ]
         registers = {self._target(register) for register in self._registers}
+        kept = {nets.text(bits): '(* keep = "true" *) ' for bits in self._kept}
         inside = [name for name in nets.widths if name not in self.ports.values()]
         sections = [
             "\n".join(f"reg {self._declared(name)};" for name in inside if name in registers),
-            "\n".join(f"wire {self._declared(name)};" for name in inside if name not in registers),
+            "\n".join(f"{kept.get(x, '')}wire {self._declared(x)};" for x in inside if x not in registers),
             *(memory.declaration() for memory in self._memories),
             *self._selectors,
             "\n".join(f"assign {name} = {value};" for name, value in nets.assignments.items()),
@@ -126,6 +128,7 @@ class ModuleWriter:
                 nets.view(name, bits)
 
     def _other_reads(self) -> Iterator[Bits]:
+        yield from self._kept
         for cell in (*self._registers, *self._instances.values()):
             yield from (_pin(cell, pin) for pin, way in cell["port_directions"].items() if way == "input")
         yield from (_pin(cell, "ARST") for cell in self._registers)  # once more, in the list of events
