@@ -32,6 +32,8 @@ def reproduce(
     ] = None,
 ) -> None:
     """Remake a paper's tables and figures from our hardware. Run it again to go on."""
+    from fastinv.papers.verdicts import UNEXPLAINED, counts
+
     cells = fastinv.reproduce(
         paper,
         out,
@@ -44,11 +46,10 @@ def reproduce(
         vivado=vivado,
     )
     for name, own in cells.groupby("paper", sort=False):
-        counts = own["verdict"].value_counts().drop("", errors="ignore")
-        verdicts = ", ".join(f"{count} {verdict}" for verdict, count in counts.items()) or "none"
+        kinds = ", ".join(f"{count} {kind}" for kind, count in counts(own).items())
         filled = f"{own['ours'].notna().sum()} of {len(own)} cells have our figure"
-        print(f"{out / name / 'README.md'}: {filled}; compared exactly: {verdicts}")
-    wrong = cells[(cells["verdict"] == "UNEXPLAINED") | cells["how"].str.startswith("FAILED")]
+        print(f"{out / name / 'README.md'}: {filled}; {kinds}")
+    wrong = cells[(cells["verdict"] == UNEXPLAINED) | cells["how"].str.startswith("FAILED")]
     if len(wrong):
         first = wrong.iloc[0]
         place = f"{first['paper']} {first['table']}, {first['row']}, {first['quantity']}"

@@ -111,12 +111,16 @@ def _make_folder(folder: Path) -> None:
 def _write(name: str, evidence: Evidence, folder: Path) -> "DataFrame":
     from fastinv.analysis import table as render
 
-    from . import charts, writing
+    from . import charts, latex, writing
 
     paper = PAPERS[name]
     tables = _tables(paper, evidence)
     cells = writing.frame(name, tables)
-    (folder / "routed.csv").unlink(missing_ok=True)
+    for stale in ("routed.csv", "routed.tex"):
+        (folder / stale).unlink(missing_ok=True)
+    for each in tables:
+        (folder / f"{each.name}.tex").write_text(latex.fragment(each), encoding="utf-8")
+    (folder / "tables.tex").write_text(latex.document(paper.title, tables), encoding="utf-8")
     for table, rows in cells.groupby("table"):
         text = render(rows.drop(columns=["paper", "table"]), "csv")
         (folder / f"{table}.csv").write_text(f"{text}\n", encoding="utf-8")

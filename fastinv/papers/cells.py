@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from .evidence import Evidence, Ours, Point
 from .printed import Account, Entry
 from .quantities import QUANTITIES, Figures
-
-AGREES, EXPLAINED, UNEXPLAINED = "agrees", "explained", "UNEXPLAINED"
+from .verdicts import AGREES, DERIVED, FITTED, NOT_COMPARABLE, UNEXPLAINED
 
 
 @dataclass(frozen=True)
@@ -17,7 +16,7 @@ class Cell:
     published: float | None
     ours: Ours
     point: Point | None = None
-    verdict: str = ""  # for a figure that is compared exactly
+    verdict: str = ""  # none for area, clock and what is computed from other cells
     note: str = ""
     by_trend: bool = False
 
@@ -61,15 +60,20 @@ def compared(
     """A cell that must equal print, after the account's terms and within its slack."""
     if published is None or ours.value is None:
         return Cell(row, quantity, published, ours, point)
-    terms = [term for term in account.terms if abs(term.cycles) >= 0.005]
-    notes = [f"{_signed(term.cycles)} ({term.cause})" for term in terms]
-    rest = round(ours.value - published - sum(term.cycles for term in terms), 2)
-    verdict = EXPLAINED if terms else AGREES
-    if abs(rest) > account.slack.cycles:
+    if account.objection:
+        return Cell(row, quantity, published, ours, point, NOT_COMPARABLE, account.objection)
+    terms = [term for term in account.terms if abs(term.size) >= 0.005]
+    notes = [f"{_signed(term.size)} ({'fitted: ' * term.fitted}{term.cause})" for term in terms]
+    if account.choice:
+        notes.insert(0, f"fitted: {account.choice}")
+    fitted = account.choice or any(term.fitted for term in terms)
+    verdict = FITTED if fitted else DERIVED if terms else AGREES
+    rest = round(ours.value - published - sum(term.size for term in terms), 2)
+    if abs(rest) > account.slack.size:
         verdict = UNEXPLAINED
         notes.append(f"{_signed(rest)} (no known cause)")
     elif rest:
-        notes.append(f"{_signed(rest)} (within ±{shown(account.slack.cycles)}: {account.slack.cause})")
+        notes.append(f"{_signed(rest)} (within ±{shown(account.slack.size)}: {account.slack.cause})")
     return Cell(row, quantity, published, ours, point, verdict, "; ".join(notes))
 
 
@@ -79,10 +83,8 @@ def row_cells(evidence: Evidence, entry: Entry) -> list[Cell]:
     for key, published in entry.printed.items():
         quantity = QUANTITIES[key]
         ours, row = quantity.ours(figures), entry.label
-        if key == "cycles" and published and ours.value:
-            cells.append(
-                compared(row, quantity.heading, published, ours, entry.account(evidence), entry.point)
-            )
+        if key == "cycles" and published is not None and ours.value is not None:
+            cells.append(compared(row, quantity.heading, published, ours, entry.account(), entry.point))
         else:
             note = entry.remarks.get(key, "")
             cells.append(

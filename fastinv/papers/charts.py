@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from matplotlib import style
 from matplotlib.axes import Axes
@@ -11,10 +12,14 @@ from fastinv.analysis.drawing import FAINT, INK, PLAIN, Picture, Scale
 
 from .cells import Cell, Paper, Table, Trend
 from .trends import FEWEST, pairs
+from .verdicts import FITTED, NOT_COMPARABLE
 
 _LOOKS = [("#0072b2", "o"), ("#d55e00", "s"), ("#009e73", "^"), ("#cc79a7", "D"), ("#332288", "v")]
 _AXES = {"n": "Operand width n (bits)", "q": "Word width q (bits)", "arch": "Shifter width arch (bits)"}
 _COLUMNS = 3
+# No dates, so that the same cells give the same bytes.
+_METADATA: dict[str, dict[str, Any]] = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
+_SAVING = {"svg.hashsalt": "fastinv", "pdf.fonttype": 42}  # publishers refuse Type 3 fonts
 
 
 @dataclass(frozen=True)
@@ -35,7 +40,7 @@ class Panel:
 
 
 def draw(paper: Paper, tables: Sequence[Table], folder: Path) -> dict[str, str]:
-    """Write each figure as PNG and SVG, and return their descriptions by name."""
+    """Write each figure as PNG, SVG and PDF, and return their descriptions by name."""
     by_name = {table.name: table for table in tables}
     charts = {
         "comparison": ("Ours against published; on the grey line they are equal", list(_comparison(tables))),
@@ -46,7 +51,7 @@ def draw(paper: Paper, tables: Sequence[Table], folder: Path) -> dict[str, str]:
         "figure4": ("Figure 4: throughput per area", [*_per_area(tables[0])] if paper.figure4 else []),
     }
     for name, (title, panels) in charts.items():
-        for suffix in ("png", "svg"):
+        for suffix in _METADATA:
             (folder / f"{name}.{suffix}").unlink(missing_ok=True)
         if panels:
             _write(title, panels, folder / name)
@@ -55,14 +60,18 @@ def draw(paper: Paper, tables: Sequence[Table], folder: Path) -> dict[str, str]:
 
 def _source(cells: Sequence[Cell]) -> str:
     """The stage and target behind these cells, without the versions of the tools."""
-    sources = (cell.ours.how[0].partition(" (")[0] for cell in cells)
-    return ", ".join(dict.fromkeys(source for source in sources))
+    hows = (how for cell in cells for how in cell.ours.how if not how.startswith("slices estimated"))
+    return ", ".join(dict.fromkeys(how.partition(" (")[0].partition(" over ")[0] for how in hows))
 
 
 def _comparison(tables: Sequence[Table]) -> Iterator[Panel]:
     found: dict[str, dict[int, list[Cell]]] = {}
     for index, table in enumerate(tables):
-        counted = [cell for cell in table.cells if cell.quantity.startswith("cycles") and cell.verdict]
+        counted = [
+            cell
+            for cell in table.cells
+            if cell.quantity.startswith("cycles") and cell.verdict not in ("", FITTED, NOT_COMPARABLE)
+        ]
         for quantity, cells in {"cycles": counted, **pairs(table.cells)}.items():
             if cells:
                 found.setdefault(quantity, {})[index] = cells
@@ -121,13 +130,14 @@ def _per_area(table: Table) -> Iterator[Panel]:
 def _write(title: str, panels: list[Panel], stem: Path) -> None:
     columns = 2 if len(panels) == 4 else min(len(panels), _COLUMNS)
     rows = -(-len(panels) // columns)
-    with style.context(["default", {"svg.hashsalt": "fastinv"}]):
+    with style.context(["default", _SAVING]):
         figure = Picture(figsize=(max(4.0 * columns, 5.5), 4.2 * rows + 0.3), layout="constrained")
         figure.suptitle(title, fontsize=11, color=INK, **PLAIN)
         for place, panel in enumerate(panels, 1):
             _panel(figure.add_subplot(rows, columns, place), panel)
-        figure.savefig(stem.with_suffix(".png"), dpi=130)
-        figure.savefig(stem.with_suffix(".svg"), metadata={"Date": None})
+        for suffix, metadata in _METADATA.items():
+            figure.savefig(stem.with_suffix(f".{suffix}"), dpi=130, metadata=metadata)
+            figure.set_layout_engine("none")  # laying out takes most of the time, and once is enough
 
 
 def _panel(ax: Axes, panel: Panel) -> None:

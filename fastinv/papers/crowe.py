@@ -1,8 +1,9 @@
 """Crowe, Daly and Marnane: Table 1, whose last column gives their points of Figure 4."""
 
-from .cells import Paper, Table, Trend, entry_cells
+from .cells import Cell, Paper, Table, Trend, entry_cells
 from .evidence import Device, Evidence, Point
 from .printed import Entry, printed_rows
+from .quantities import PAPERS_CLOCK, QUANTITIES
 
 # No current tool knows the Virtex-E. Its slice has two 4-input LUTs, as that of an ECP5 has.
 _VIRTEX_E = Device("Virtex-E", "ecp5-85k", luts_per_slice=2)
@@ -16,7 +17,7 @@ def _entries() -> list[Entry]:
             Point.of("crowe", row["width_bits"], adder=_ADDERS[row["design"]]),
             _VIRTEX_E,
             {
-                "cycles": 2 * row["width_bits"] + 3,
+                "cycles": round(row["width_bits"] * row["freq_mhz"] / row["throughput_mbps"]),
                 "fmax_mhz": row["freq_mhz"],
                 "slices": row["slices"],
                 "throughput": row["throughput_mbps"],
@@ -27,15 +28,38 @@ def _entries() -> list[Entry]:
     ]
 
 
-def _tables(evidence: Evidence) -> list[Table]:
-    caption = (
-        "The paper's device is a Virtex-E XCV2000E-6, which no current tool knows. Our ECP5 also "
-        "has two 4-input LUTs to a slice. The published cycles are the 2m + 3 of its text. Our core also has "
-        "an error flag (B5) and the extra register bits of B2."
+def _crossover(cells: list[Cell]) -> str:
+    """Whether carry-select overtakes the basic adder, as it does in print. That needs our own clocks."""
+    ratios = {
+        (cell.point.n, cell.point.design.adder): (cell.published, cell.ours.value)
+        for cell in cells
+        if cell.point and cell.quantity == QUANTITIES["tps"].heading
+        if cell.published and cell.ours.value and PAPERS_CLOCK not in cell.ours.how
+    }
+    widths = sorted({cell.point.n for cell in cells if cell.point})
+    if len(ratios) < 2 * len(widths):
+        return ""
+    printed, ours = (
+        [ratios[n, "carry_select"][side] / ratios[n, "ripple"][side] for n in widths] for side in (0, 1)
     )
-    return [
-        Table("table1", "Table 1: basic and carry-select designs", caption, entry_cells(evidence, _entries()))
-    ]
+    appears = "appears" if ours[0] < 1 < max(ours) else "does not appear"
+    in_print, in_ours = (", ".join(f"{gain:.2f}" for gain in gains) for gains in (printed, ours))
+    return (
+        f" The paper's crossover between the two adders {appears} on our ECP5. At "
+        f"{', '.join(map(str, widths))} bits, carry-select has {in_print} times the basic design's "
+        f"throughput per slice in print, and {in_ours} times in ours. Each of ours is one seed of the "
+        "router, and another seed can move a clock by several percent."
+    )
+
+
+def _tables(evidence: Evidence) -> list[Table]:
+    cells = entry_cells(evidence, _entries())
+    caption = (
+        "The paper's device is a Virtex-E XCV2000E-6, which no current tool knows. Our ECP5 also has two "
+        "4-input LUTs to a slice. Published cycles are bits x frequency / throughput. Our core also has an "
+        "error flag and two more register bits (errata B5 and B2)."
+    )
+    return [Table("table1", "Table 1: basic and carry-select designs", caption + _crossover(cells), cells)]
 
 
 PAPER = Paper(

@@ -19,6 +19,7 @@ _DEVICES = {
 _CONSTANT = ("a constant of our design",)
 # Words of v and r that the times of four rows imply, by (arch, n): more than the operands need.
 _PADDED_CHUNKS = {(128, 255): 16, (64, 2048): 192, (32, 2048): 384, (16, 2048): 768}
+_PADDING = "as many more words as the printed time implies"
 _ELGAMAL_N, _ELGAMAL_MHZ = 1279, 300
 _ELGAMAL = {
     name: Point.of("elgamal", _ELGAMAL_N, reduction="mersenne", inverter=inverter)
@@ -26,6 +27,9 @@ _ELGAMAL = {
 }
 _INVERSE, _OVERALL = "inverse time saved (%)", "overall time saved (%)"
 _BACK_DERIVED = "inside reference timings that are back-derived from the paper's percentages"
+_UNIT = Account(objection="the row's time is divided by itself")
+_CIRCULAR = Account(objection="our percentage is computed from the published one")
+_ESTIMATE = Account(objection="print is an estimate; the paper measures 45%")
 _PROFILED_ARCH = {255: 16, 434: 128, 2048: 256}  # the last is not named; it is the one of Table VI
 
 
@@ -40,13 +44,20 @@ def _full(n: int) -> Point:
 
 def _full_width(row: dict[str, Any]) -> Entry:
     point, time, mhz = _full(row["input_width_bits"]), row["time_us"], row["freq_mhz"]
-    cause = "print gives no cycles per addition, and its time need not be whole cycles a divstep"
+
+    def account() -> Account:
+        adding, steps = point.design.add_cycles, point.design.steps
+        choice = (
+            f"add_cycles={adding} comes nearest to print, and makes {adding * (steps + 2):,} of our cycles"
+        )
+        return Account(slack=Term(steps / 2, "half a cycle a divstep"), choice=choice)
+
     return Entry(
         f"{point.n} bits",
         point,
         ZYNQ,
         {"cycles": time and round(time * mhz), "fmax_mhz": mhz, "time_us": time} | _area(row),
-        lambda evidence: Account(slack=Term(point.design.steps / 2, cause)),
+        account,
         built=time is not None,
     )
 
@@ -60,11 +71,11 @@ def _sequential_row(row: dict[str, Any], time: float) -> Entry:
     n, arch, period = row["input_width_bits"], row["architecture_bits"], row["period_ns"]
     point, cycles = bare(n, arch), round(1000 * time / period)
 
-    def account(evidence: Evidence) -> Account:
+    def account() -> Account:
         design = point.design
         padding = (design.chunks - _PADDED_CHUNKS.get((arch, n), design.chunks)) * (design.steps + 2)
         rounding = Term(cycles * (0.05 / time + 0.005 / period), "rounding of the printed time and period")
-        return Account([Term(padding, "padding: the printed time implies more words than needed")], rounding)
+        return Account([Term(padding, _PADDING, fitted=True)], rounding)
 
     timing = {"cycles": cycles, "period_ns": period, "time_us": time}
     return Entry(f"arch={arch}, {n} bits", point, ZYNQ, timing | _area(row), account)
@@ -75,37 +86,42 @@ def _area(row: dict[str, Any]) -> dict[str, Any]:
     return {"luts": None} | printed | {"time_x_area": row["time_x_area_kslice_us"]}
 
 
+def _buses(label: str, row: dict[str, Any], point: Point, *ours: tuple[int, Account]) -> list[Cell]:
+    names = {"black": "f, g", "blue": "v, r", "red": "shifter"}
+    return [
+        compared(
+            label,
+            f"{colour}: {name} (bits)",
+            row[f"{colour}_bus_bits"],
+            Ours(bits, _CONSTANT),
+            account,
+            point,
+        )
+        for (colour, name), (bits, account) in zip(names.items(), ours, strict=True)
+    ]
+
+
 def _full_buses() -> list[Cell]:
     cells = []
     for row in printed_rows("deshpande_table1"):
         point = _full(row["input_width_bits"])
         width = point.design.steps + 1
-        buses = {
-            "black": ("f, g", point.n + 1),
-            "blue": ("v, r", width),
-            "red": ("shifter", 1 << ceil_log2(width)),
-        }
-        for colour, (name, bits) in buses.items():
-            published, ours = row[f"{colour}_bus_bits"], Ours(bits, _CONSTANT)
-            cells.append(
-                compared(f"{point.n} bits", f"{colour}: {name} (bits)", published, ours, Account(), point)
-            )
+        rounded = Account([Term(width - (1 << ceil_log2(width)), "the paper rounds up to a power of two")])
+        cells += _buses(
+            f"{point.n} bits", row, point, (point.n + 1, Account()), (width, Account()), (width, rounded)
+        )
     return cells
 
 
 def _sequential_buses() -> list[Cell]:
     cells = []
+    wider = Account(objection="ours keeps f and g in fewer and wider words")
+    copied = Account(objection="our design takes this width from the paper")
     for row in printed_rows("deshpande_table3"):
-        point = bare(row["input_width_bits"], row["architecture_bits"])
-        design = point.design
-        buses = {
-            "black": ("f, g", design.word_bits),
-            "blue": ("v, r", design.word_bits),
-            "red": ("shifter", design.arch),
-        }
-        for colour, (name, bits) in buses.items():
-            label, quantity = f"arch={design.arch}, {point.n} bits", f"{colour}: {name} (bits)"
-            cells.append(Cell(label, quantity, row[f"{colour}_bus_bits"], Ours(bits, _CONSTANT), point))
+        n, arch = row["input_width_bits"], row["architecture_bits"]
+        point = bare(n, arch)
+        word = point.design.word_bits
+        cells += _buses(f"arch={arch}, {n} bits", row, point, (word, wider), (word, copied), (arch, copied))
     return cells
 
 
@@ -117,7 +133,7 @@ def _comparison(evidence: Evidence) -> list[Cell]:
             bare(row["input_width_bits"], 256) if row["design"] == "this work" else None,
             _DEVICES.get(row["device"], ZYNQ),
             {"cycles": 1000 * row["kcycles"], "fmax_mhz": row["freq_mhz"], "time_ms": row["time_ms"]},
-            lambda evidence: Account(slack=Term(500, "print is rounded to thousands")),
+            lambda: Account(slack=Term(500, "print is rounded to thousands")),
         )
         for row in rows
     ]
@@ -136,19 +152,30 @@ def _comparison(evidence: Evidence) -> list[Cell]:
     for row, entry, time in zip(rows, entries, times, strict=True):
         relative = derived(lambda own, unit: own / unit, time, units[row["input_width_bits"]])
         cells += row_cells(evidence, entry)
-        cells.append(Cell(entry.label, "relative time", row["speed_up_as_printed"], relative, entry.point))
+        printed = row["speed_up_as_printed"]
+        cells.append(
+            compared(entry.label, "relative time", printed, relative, _UNIT, entry.point)
+            if printed == 1
+            else Cell(entry.label, "relative time", printed, relative, entry.point)
+        )
     return cells
 
 
-def _d1_account(evidence: Evidence) -> Account:
-    return Account(slack=Term(10_000 * _ELGAMAL_MHZ, "print is cut to 0.01 s; its own 1.84x needs 0.117 s"))
+def _d1_account() -> Account:
+    half = 5_000 * _ELGAMAL_MHZ  # of the last printed digit
+    cut = Term(half, "print is read as cut to 0.01 s, since ours does not round to it", fitted=True)
+    return Account([cut], Term(half, "half of that digit"))
 
 
-def _d2_account(evidence: Evidence) -> Account:
-    finished, unfinished = _ELGAMAL["D2"].design.inverter, bare(_ELGAMAL_N, 16).design
-    scaling = finished.timing().compute_cycles - unfinished.timing().compute_cycles
-    rounding = Term(500 * _ELGAMAL_MHZ, "print is rounded to 0.001 s")
-    return Account([Term(scaling, "A2: the inverter's final scaling, which the paper leaves out")], rounding)
+def _d2_account() -> Account:
+    inverter = _ELGAMAL["D2"].design.inverter
+    finished = inverter.timing().compute_cycles
+    unfinished = bare(_ELGAMAL_N, inverter.arch).design.timing().compute_cycles
+    return Account(
+        [Term(finished - unfinished, "the inverter's final scaling, which the paper leaves out, erratum A2")],
+        Term(500 * _ELGAMAL_MHZ, "print is rounded to 0.001 s"),
+        choice=f"arch={inverter.arch} comes nearest to print, and makes {finished:,} of our cycles",
+    )
 
 
 def _elgamal() -> list[Entry]:
@@ -178,11 +205,8 @@ def _profile(evidence: Evidence) -> list[Cell]:
         inverse_gain, overall_gain = row["inverse_time_improvement_pct"], row["overall_time_improvement_pct"]
         if inverse_gain is None:
             gain = derived(lambda d1, d2: 100 * (1 - d2 / d1), *map(evidence.cycles, _ELGAMAL.values()))
-            cells.append(
-                Cell(
-                    f"{label}, D2 against D1", _OVERALL, overall_gain, gain, _ELGAMAL["D2"], note=row["note"]
-                )
-            )
+            name = f"{label}, D2 against D1"
+            cells.append(compared(name, _OVERALL, overall_gain, gain, _ESTIMATE, _ELGAMAL["D2"]))
             continue
         arch = _PROFILED_ARCH[n]
         entry = sequential[bare(n, arch)]
@@ -198,22 +222,24 @@ def _profile(evidence: Evidence) -> list[Cell]:
                 (_OVERALL, overall_gain, whole_us),
             ):
                 gain = derived(lambda part, whole: 100 * part / whole, saved, Ours(of_us, ()))
-                cells.append(Cell(name, quantity, published, gain, point))
+                cells.append(compared(name, quantity, published, gain, _CIRCULAR, point))
     return cells
 
 
 def _tables(evidence: Evidence) -> list[Table]:
     return [
         Table(
-            "table1", "Table I: bus widths, full-width design", "The shifter's is its reach.", _full_buses()
+            "table1",
+            "Table I: bus widths, full-width design",
+            "Ours are the widths of registers.",
+            _full_buses(),
         ),
         Table(
             "table2",
             "Table II: full-width design",
             "The paper's device is an XCZU7EG, on which its two widest rows did not route. Published "
-            "cycles are time x frequency. Ours is the bare core, `finish=false` (A2). Its `add_cycles`, 9 "
-            "at 255 bits and 13 above, is fitted to the printed times, so the agreement in cycles shows "
-            "little.",
+            "cycles are time x frequency. Ours is the bare core, `finish=false` (erratum A2). The paper does "
+            "not print its cycles per addition, so our `add_cycles` is fitted to its times.",
             entry_cells(evidence, map(_full_width, printed_rows("deshpande_table2"))),
         ),
         Table(
@@ -227,7 +253,10 @@ def _tables(evidence: Evidence) -> list[Table]:
             "table4",
             "Table IV: sequential design",
             "The paper's device is an XCZU7EG. Published times are those of the slides, which have one more "
-            "digit, and published cycles are time / period. Ours is the bare core, `finish=false` (A2).",
+            "digit, and published cycles are time / period. Ours is the bare core, `finish=false` (erratum "
+            "A2). The paper gives no schedule. Ours (words in fours, and four more cycles a divstep) was "
+            "inferred from these times, so a row that agrees shows that hardware with this one rule meets "
+            "print, and is no independent prediction.",
             entry_cells(evidence, _sequential()),
         ),
         Table(
@@ -247,8 +276,8 @@ def _tables(evidence: Evidence) -> list[Table]:
             "Application profile",
             "No application was run, except ElGamal. The paper prints only percentages, so each reference "
             "timing (in brackets: its inverse, of its whole operation) is back-derived from them and from "
-            "Table IV; a bare row therefore only confirms our cycles. A finished row returns the true "
-            "inverse (A2).",
+            "Table IV. A bare row therefore gives the printed percentage back. A finished row shows what is "
+            "left of it when the core returns the true inverse (erratum A2).",
             _profile(evidence),
         ),
     ]

@@ -9,7 +9,7 @@ from fastinv.targets.xilinx import WEIGHTS as XILINX
 from . import deshpande, felix_cycles
 from .cells import Cell, Paper, Table, Trend, compared, entry_cells
 from .evidence import Device, Evidence, Ours, Point
-from .printed import Account, Entry, Term, printed_rows
+from .printed import Account, Entry, printed_rows
 
 _KINTEX = Device("Kintex-7", "xc7", "xc7k410t")
 _COLUMNS = {
@@ -75,14 +75,12 @@ def _implementation(evidence: Evidence, table: str) -> list[Cell]:
 
 
 def _latencies() -> list[Cell]:
-    cells = []
+    cells, same = [], Account(objection="both sides are the formula for L in the paper's text")
     for row in printed_rows("felix_table1"):
         point = Point.of("felix", 1024, mode="variable", re=row["r_e"], ro=row["r_o"])
         ours = Ours(point.design.latency, ("a constant of our design",))
         label = f"({row['r_e']},{row['r_o']})"
-        cells.append(
-            compared(label, "latency L (cycles)", row["pipeline_latency_cycles"], ours, Account(), point)
-        )
+        cells.append(compared(label, "latency L (cycles)", row["pipeline_latency_cycles"], ours, same, point))
     return cells
 
 
@@ -111,14 +109,10 @@ def _mean_cycles(evidence: Evidence) -> list[Cell]:
 def _weights() -> list[Cell]:
     luts = {"slice": 4, "dsp": XILINX.dsp, "bram18": XILINX.half_bram, "bram36": XILINX.bram}
     how = ("our convention for `area`, at 4 LUTs a slice; not a measurement",)
-    whole_luts = Account(slack=Term(1 / 8, "our weights are whole LUTs"))
+    copied = Account(objection="our weights are taken from this table, and rounded to whole LUTs")
     return [
         compared(
-            row["resource"],
-            "ENS (slices)",
-            row["ens_slices"],
-            Ours(luts[row["resource"]] / 4, how),
-            whole_luts,
+            row["resource"], "ENS (slices)", row["ens_slices"], Ours(luts[row["resource"]] / 4, how), copied
         )
         for row in printed_rows("felix_table4")
     ]
@@ -126,7 +120,7 @@ def _weights() -> list[Cell]:
 
 def _tables(evidence: Evidence) -> list[Table]:
     corrected = (
-        "A row *as printed* is `bound=paper`, which gives wrong results for some inputs (C1). A "
+        "A row *as printed* is `bound=paper`, which gives wrong results for some inputs (erratum C1). A "
         "*corrected* row runs the 2N - 1 iterations that are needed. The paper's slices are CLBs of an "
         "XCZU7EG."
     )

@@ -11,20 +11,29 @@ from .simulating import simulated_input
 
 _SAMPLES = 100
 _MODEL = f"mean of the model over {_SAMPLES} seeded inputs"
-_CORRECTED_MEANS = {(2048, 16): 1629, (6479, 8): 5853, (6479, 32): 4846}  # of Table II, by (N, R)
-_MOST_EXTRA_PASSES = 4  # the rest of the load, the step that sees the zero, the final sum and its sign
+_MEANS_OFF = {(2048, 16): 23, (6479, 8): -84, (6479, 32): -71}  # a longer sample minus Table II, by (N, R)
+_IGNORES_LATENCY = (1024, 128, 16, 7335)  # N, Q, R and the cycles of one row of Table V
+
+
+def _variable(n: int, r: int) -> Point:
+    return Point.of("felix", n, mode="variable", re=r, ro=r)
 
 
 @cache
 def _sampled(n: int, r: int) -> tuple[float, float]:
     """The mean number of iterations, and three standard errors plus the rounding of print."""
-    design, rng = Point.of("felix", n, mode="variable", re=r, ro=r).design, random.Random(n)
+    design, rng = _variable(n, r).design, random.Random(n)
     counts = [design.iterations(**design.job.uniform(design, rng)) for _ in range(_SAMPLES)]
     return fmean(counts), 3 * stdev(counts) / sqrt(_SAMPLES) + 0.5
 
 
 @cache
-def printed_iterations(n: int, r: int) -> int:
+def _simulated_iterations(n: int, r: int) -> int:
+    design = _variable(n, r).design
+    return int(design.iterations(**simulated_input(design)))
+
+
+def _printed_iterations(n: int, r: int) -> int:
     return next(
         x["avg_iterations"] for x in printed_rows("felix_table2") if (x["n_bits"], x["r_e"]) == (n, r)
     )
@@ -34,18 +43,15 @@ def mean_iterations(n: int, r: int) -> Ours:
     return Ours(_sampled(n, r)[0], (_MODEL,))
 
 
-def iterations_account(n: int, r: int, cycles_each: float = 1) -> Account:
-    printed = printed_iterations(n, r)
-    off = Term(
-        (_CORRECTED_MEANS.get((n, r), printed) - printed) * cycles_each, "erratum: Table II is 1.4% off"
-    )
-    return Account([off], Term(_sampled(n, r)[1] * cycles_each, "sampling error of the mean"))
+def iterations_account(n: int, r: int) -> Account:
+    off = Term(_MEANS_OFF.get((n, r), 0), "print is off our mean, and we do not know why", fitted=True)
+    return Account([off], Term(_sampled(n, r)[1], "sampling error of the mean"))
 
 
 def mean_cycles(evidence: Evidence, point: Point) -> Ours:
     """The simulated input's cycles, moved from its own number of iterations to the mean."""
     design = point.design
-    own = design.iterations(**simulated_input(design))
+    own = _simulated_iterations(design.n, design.re)
     return derived(
         lambda cycles, mean: cycles + (mean - own) * design.cycles_per_iteration,
         evidence.cycles(point),
@@ -53,29 +59,39 @@ def mean_cycles(evidence: Evidence, point: Point) -> Ours:
     )
 
 
-def account(evidence: Evidence, point: Point, printed: int) -> Account:
+def account(point: Point, printed: int) -> Account:
+    """From the paper's formula to our schedule. No term reads the simulated cycles, so either can fail."""
     design = point.design
-    n, q, latency = design.n, design.q, 2 * design.ro.bit_length() - 1
-    fractional, whole, wide = (max(words, latency) + 1 for words in (n / q, ceil(n / q), ceil((n + 3) / q)))
-    if design.variable_time:
-        iterations, simulated = printed_iterations(n, design.re), design.iterations(**simulated_input(design))
-        rest = iterations_account(n, design.re, wide)
-    else:
-        iterations, rounded = 1.51 * n + 1, ceil(1.51 * n + 1)
-        simulated = 2 * n - 1 if design.sound else rounded
-        rest = Account(
-            [
-                Term((rounded - iterations) * wide, "erratum: 1.51N + 1 is not rounded up"),
-                Term((simulated - rounded) * wide, "C1: 2N - 1 iterations are needed"),
-            ],
-            Term(1, "rounding"),
-        )
-    outside = (evidence.cycles(point).value or 0) - simulated * wide
-    misprint = (n, q, design.re, printed) == (1024, 128, 16, 7335)
+    n, q = design.n, design.q
+    fractional, whole, wide = (
+        max(words, design.latency) + 1 for words in (n / q, ceil(n / q), ceil((n + 3) / q))
+    )
+    iterations, more = _mean_terms(n, design.re, wide) if design.variable_time else _bound_terms(point, wide)
+    # The last operand's pass after its words, the sum, the sign and one read; and the pass that sees a zero.
+    around = (3 + design.variable_time) * wide - ceil(n / q) + 1
+    waiting = fractional - (n / q + 1) if (n, q, design.re, printed) == _IGNORES_LATENCY else 0
     terms = [
-        Term(misprint * (fractional * iterations - printed), "erratum: print ignores that L exceeds N/Q"),
-        Term((whole - fractional) * iterations, "erratum: N/Q is not rounded up"),
-        Term((wide - whole) * iterations, "C4: N + 3 bits take one more word"),
-        Term(min(max(outside, 0), _MOST_EXTRA_PASSES * wide), "definition: print omits the final passes"),
+        Term(waiting * iterations, "print ignores that L exceeds N/Q"),
+        Term((whole - fractional) * iterations, "print does not round N/Q up"),
+        Term((wide - whole) * iterations, "N + 3 bits take one more word, erratum C4"),
+        Term(around, "print omits the passes before and after the iterations"),
     ]
-    return Account([*terms, *rest.terms], rest.slack)
+    return Account([*terms, *more], Term(0.5, "print is rounded"))
+
+
+def _mean_terms(n: int, r: int, cycles_each: int) -> tuple[float, list[Term]]:
+    """Table II's iterations, and our mean's distance from them. Beyond the sampling error that is a fit."""
+    printed, (mean, error) = _printed_iterations(n, r), _sampled(n, r)
+    off = abs(mean - printed) > error
+    cause = f"our mean is {mean - printed:+.2f} iterations from Table II, {'beyond' if off else 'within'}"
+    return printed, [Term((mean - printed) * cycles_each, f"{cause} its sampling error", fitted=off)]
+
+
+def _bound_terms(point: Point, cycles_each: int) -> tuple[float, list[Term]]:
+    """The printed bound on the iterations, and the way from it to ours."""
+    printed = 1.51 * point.n + 1
+    lacking = 2 * point.n - 1 - ceil(printed) if point.design.sound else 0
+    return printed, [
+        Term((ceil(printed) - printed) * cycles_each, "print does not round 1.51N + 1 up"),
+        Term(lacking * cycles_each, "2N - 1 iterations are needed, erratum C1"),
+    ]

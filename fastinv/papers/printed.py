@@ -27,18 +27,24 @@ def _read(text: str) -> Any:
 
 @dataclass(frozen=True)
 class Term:
-    """A number of cycles, and where it comes from."""
+    """An amount, and where it comes from. It is `fitted` if it was chosen to match print.
 
-    cycles: float
+    Fitted or not, it must not be computed from the figures that it stands between: it would close any gap.
+    """
+
+    size: float
     cause: str
+    fitted: bool = False
 
 
 @dataclass(frozen=True)
 class Account:
-    """Why a cycle count differs from print: ours = published + `terms`, give or take `slack`."""
+    """Why a figure differs from print: ours = published + `terms`, give or take `slack`."""
 
     terms: Sequence[Term] = ()
     slack: Term = Term(0, "")
+    choice: str = ""  # a parameter of ours that was chosen to match print, and how much rests on it
+    objection: str = ""  # why a comparison would show nothing
 
 
 @dataclass(frozen=True)
@@ -49,7 +55,7 @@ class Entry:
     point: Point | None
     device: Device
     printed: Mapping[str, float | None]  # by the keys of `quantities.QUANTITIES`
-    account: Callable[[Evidence], Account] = lambda evidence: Account()
+    account: Callable[[], Account] = Account  # of the cycles
     cycles: Callable[[Evidence], Ours] | None = None  # if not the simulated `compute_cycles`
     remarks: Mapping[str, str] = field(default_factory=dict)  # on single printed figures
     built: bool = True  # false if the paper gives no area, so that there is nothing to synthesize

@@ -11,6 +11,7 @@ from fastinv.targets.catalogue import target
 from .evidence import Device, Evidence, Ours, Point, Row, derived, measured
 from .printed import Entry
 
+PAPERS_CLOCK = "at the paper's clock"
 NOT_BUILT = Ours.missing("another author's design, which is not built here")
 
 
@@ -64,7 +65,7 @@ class Figures:
             return derived(lambda cycles, mhz: cycles / mhz, self.cycles(), self.fmax())
         printed = self.entry.printed
         mhz = printed.get("fmax_mhz") or ((period := printed.get("period_ns")) and 1000 / period)
-        clock = Ours(mhz, ("at the paper's clock",)) if mhz else Ours.missing("the paper gives no clock")
+        clock = Ours(mhz, (PAPERS_CLOCK,)) if mhz else Ours.missing("the paper gives no clock")
         return derived(lambda cycles, mhz: cycles / mhz, self.cycles(), clock)
 
     def throughput(self) -> Ours:

@@ -9,9 +9,8 @@ from .evidence import Device, Evidence, Ours, Point, derived
 from .printed import Account, Entry, Term, printed_rows
 
 _VU9P = Device("Virtex UltraScale+", "xcup", "xcvu9p")
-_AROUND = Term(
-    2, "definition: the paper stops at redundant digits, and ours adds them up and reduces below m"
-)
+_AROUND = Term(2, "the paper stops at redundant digits, and ours adds them up and reduces below m")
+_SET_FROM_PRINT = Account(objection="our mul_cycles is set to the printed count, so any count would match")
 _RESOURCES = ("luts", "ffs", "dsps")
 
 
@@ -22,7 +21,7 @@ def _multipliers(table: str) -> list[Entry]:
             Point.of("san", row["n_bits"], d=row["d_bits"], mul_cycles=row["cycles"]),
             _VU9P,
             {"cycles": row["cycles"], "period_ns": row["clock_period_ns"]} | {k: row[k] for k in _RESOURCES},
-            lambda evidence: Account([_AROUND]),
+            lambda: _SET_FROM_PRINT,
         )
         for row in printed_rows(table)
         if row["cycles"]
@@ -31,15 +30,18 @@ def _multipliers(table: str) -> list[Entry]:
 
 def _squarer(row: dict[str, Any]) -> Entry:
     total, each = row["cycles_for_10000_squarings"], row["cycles_per_mult"]
+    # A line through the three printed totals, which are 86, 103 and 137 above the squarings.
     reading = Term(
-        NOMINAL_COUNT * each - (total or 0), "definition: the paper also counts its processor's reads"
+        -(69 + 17 * row["n_bits"] / 128),
+        "the paper also counts reads, and gives no size for them",
+        fitted=True,
     )
     return Entry(
         f"n={row['n_bits']} d={row['d_bits']}",
         Point.of("san_square", row["n_bits"], d=row["d_bits"], mul_cycles=each),
         _VU9P,
         {"cycles": total, "period_ns": row["total_delay_ns"]} | {k: row[k] for k in (*_RESOURCES, "brams")},
-        lambda evidence: Account([reading, _AROUND]),
+        lambda: Account([reading, _AROUND]),
         remarks={"brams": "the paper's block RAM may belong to its MicroBlaze system"},
     )
 
@@ -52,9 +54,11 @@ def _table3(evidence: Evidence) -> list[Cell]:
             continue
         entry = _squarer(row)
         assert entry.point
-        each = derived(lambda total: (total - _AROUND.cycles) / NOMINAL_COUNT, evidence.cycles(entry.point))
+        each = derived(lambda total: (total - _AROUND.size) / NOMINAL_COUNT, evidence.cycles(entry.point))
         cells.append(
-            compared(entry.label, "cycles a squaring", row["cycles_per_mult"], each, Account(), entry.point)
+            compared(
+                entry.label, "cycles a squaring", row["cycles_per_mult"], each, _SET_FROM_PRINT, entry.point
+            )
         )
         cells += row_cells(evidence, entry)
         for part in ("logic", "route"):
@@ -67,7 +71,8 @@ def _table3(evidence: Evidence) -> list[Cell]:
 def _tables(evidence: Evidence) -> list[Table]:
     estimates = (
         "The paper's figures are estimates of Vivado HLS for a VU9P. Our multiplier is the corrected one "
-        "(D1 to D5), which has one more digit, and it leaves out the partial products that nothing uses."
+        "(errata D1 to D5), which has one more digit, and it leaves out the partial products that nothing "
+        "uses. Our cycles include two that turn redundant digits into a result below m."
     )
     return [
         Table("table1", "Table I: one cycle", estimates, entry_cells(evidence, _multipliers("san_table1"))),

@@ -3,21 +3,22 @@
 import re
 import textwrap
 from collections.abc import Iterable, Sequence
-from string import ascii_lowercase
 
 import pandas as pd
 
 from fastinv.results.stages import STAGES
 
-from .cells import AGREES, EXPLAINED, UNEXPLAINED, Cell, Table, shown
-from .evidence import LIMITS, Evidence, Ours, Question, outcome
+from .cells import Table
+from .evidence import LIMITS, Evidence, Question, outcome
+from .layout import NOTE_HEADINGS, Text, layout
 from .trends import likenesses
+from .verdicts import MEANINGS, counts
 
 _READING = (
-    "Each configuration has a line for the published figures, one for ours, and one for ours / published. "
-    "The letters after a figure say how it was obtained, or why there is none. Cycles are compared "
-    "exactly, without loading and unloading; ids such as C1 are those of the errata. Area and frequency "
-    "are compared by trend, since they depend on the tool and the device."
+    "Each configuration has lines for the published figures, ours, ours / published and the verdict. The "
+    "letters after a figure say how it was obtained, or why there is none. Cycles leave out loading and "
+    "unloading, and the charts leave out cycles that are fitted or not comparable. Ids such as C1 are those "
+    "of the manual's page of errata. [tables.tex](tables.tex) has the tables in LaTeX."
 )
 
 
@@ -55,7 +56,7 @@ def page(
         f"```sh\n{command}\n```",
         _wrapped(f"{_READING} {tools}"),
     ]
-    parts += ["## What was run", _coverage(evidence), _verdicts(tables)]
+    parts += ["## What was run", _coverage(evidence), "## What the cells show", _verdicts(tables)]
     if rows := [_likeness(*vars(each).values()) for each in likenesses(tables)]:
         head = ["table", "figure", "pairs", "ours / published", "range", "rank correlation"]
         parts += [
@@ -92,11 +93,9 @@ def _outcome(evidence: Evidence, question: Question) -> str | None:
 
 
 def _verdicts(tables: Iterable[Table]) -> str:
-    verdicts = [cell.verdict for table in tables for cell in table.cells if cell.verdict]
-    agree, explained, rest = (verdicts.count(each) for each in (AGREES, EXPLAINED, UNEXPLAINED))
-    return _wrapped(
-        f"Of {len(verdicts)} figures that are compared exactly, {agree} agree with print, to its precision; "
-        f"{explained} differ by a named erratum or definition; {rest} differ for no known cause."
+    found = counts(frame("", tables))
+    return _grid(
+        ["kind", "meaning", "cells"], [[kind, MEANINGS[kind], str(found[kind])] for kind in found], 2
     )
 
 
@@ -108,42 +107,26 @@ def _likeness(
 
 
 def _table(table: Table) -> list[str]:
-    quantities = list(dict.fromkeys(cell.quantity for cell in table.cells))
-    hows = dict.fromkeys(how for cell in table.cells for how in cell.ours.how)
-    letters = {how: ascii_lowercase[index % 26] * (1 + index // 26) for index, how in enumerate(hows)}
-    by_row: dict[str, dict[str, Cell]] = {}
-    for cell in table.cells:
-        by_row.setdefault(cell.row, {})[cell.quantity] = cell
-
-    def ours(figure: Ours) -> str:
-        return f"{_number(figure.value)}<sup>{','.join(letters[how] for how in figure.how)}</sup>"
-
-    lines = []
-    for label, cells in by_row.items():
-        row = [cells.get(quantity) for quantity in quantities]
-        sides = {
-            "published": [
-                _number(cell.published) if cell and cell.published is not None else "" for cell in row
-            ],
-            "ours": [ours(cell.ours) if cell else "" for cell in row],
-            "ratio": [f"{cell.ratio:.3f}" if cell and cell.ratio is not None else "" for cell in row],
-        }
-        filled = [(side, texts) for side, texts in sides.items() if any(texts)]
-        lines += [[f"**{_text(label)}**" * (i == 0), side, *texts] for i, (side, texts) in enumerate(filled)]
-    key = "\n".join(f"- <sup>{letter}</sup> {_text(how)}" for how, letter in letters.items())
-    parts = [_grid(["", "", *quantities], lines, 2), key]
-    if notes := [[_text(c.row), c.quantity, c.verdict, _text(c.note)] for c in table.cells if c.note]:
-        parts.append(_grid(["row", "figure", "verdict", "ours - published, or a remark"], notes, 4))
+    laid = layout(table)
+    lines = [
+        [f"**{_text(label)}**" * (index == 0), line, *map(_lettered, texts)]
+        for label, row in laid.rows.items()
+        for index, (line, texts) in enumerate(row.items())
+    ]
+    key = "\n".join(f"- <sup>{letter}</sup> {_text(text)}" for letter, text in laid.key.items())
+    parts = [_grid(["", "", *laid.quantities], lines, 2), key]
+    if laid.notes:
+        parts.append(_grid(NOTE_HEADINGS, [list(map(_text, note)) for note in laid.notes], 4))
     return parts
+
+
+def _lettered(each: Text) -> str:
+    return each.text + (f"<sup>{each.letters}</sup>" if each.letters else "")
 
 
 def _grid(head: list[str], rows: list[list[str]], text_columns: int) -> str:
     rule = ["---" if index < text_columns else "---:" for index in range(len(head))]
     return "\n".join(f"| {' | '.join(line)} |" for line in [head, rule, *rows])
-
-
-def _number(value: float | None) -> str:
-    return "none" if value is None else shown(value)
 
 
 def _text(text: str) -> str:

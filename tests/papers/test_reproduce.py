@@ -43,12 +43,15 @@ def test_simulate_then_write_from_the_store(tmp_path, capsys):
     assert cells(tmp_path / "none")["cycles"]["how"].startswith("not attempted")
 
     assert status("crowe", "--out", tmp_path / "first", "--results", store) == 0
-    assert "compared exactly: 1 agrees" in capsys.readouterr().out
+    assert "1 agrees, 0 derived, 0 fitted, 0 not comparable, 0 UNEXPLAINED" in capsys.readouterr().out
     found = cells(tmp_path / "first")
     assert [found["cycles"][key] for key in ("published", "ours", "verdict")] == ["131", "131", "agrees"]
     assert found["cycles"]["how"].startswith("simulated")
     assert found["slices"]["how"] == "not run: it needs --stage synth"
     assert (tmp_path / "first/crowe/figure4.png").is_file()
+    assert (tmp_path / "first/crowe/figure4.pdf").read_bytes().startswith(b"%PDF")
+    assert r"\input{table1}" in (tmp_path / "first/crowe/tables.tex").read_text()
+    assert "131" in (tmp_path / "first/crowe/table1.tex").read_text()
     assert read_rows(store) == []  # one input is no verification, so nothing may reach a front
 
     assert status("crowe", "--out", tmp_path, "--results", store, "--budget", 0, "--stage", "route") == 0

@@ -1,31 +1,22 @@
-"""The tables, on the models' cycles: what simulation gives, since it must equal them."""
+"""The tables' figures."""
 
 import re
 from dataclasses import replace
 
 import pytest
+from amaranth.back import rtlil
 
 from fastinv import analysis
 from fastinv.analysis.figures import PUBLISHED
 from fastinv.core.folders import shipped
-from fastinv.papers import felix_cycles, published
+from fastinv.papers import crowe, felix_cycles, published
 from fastinv.papers.catalogue import PAPERS
-from fastinv.papers.cells import AGREES, EXPLAINED, UNEXPLAINED, Cell, Table, compared, row_cells
-from fastinv.papers.evidence import Evidence, Ours, Question
-from fastinv.papers.printed import Account, Term
-from fastinv.papers.simulating import simulated_input
+from fastinv.papers.cells import Cell, Table, row_cells
+from fastinv.papers.evidence import Ours, Question
 from fastinv.papers.trends import likenesses
+from fastinv.papers.verdicts import AGREES, DERIVED, FITTED, UNEXPLAINED
 
-
-class Modelled(Evidence):
-    def __init__(self, stage="verify", *, factor=1, **options):
-        super().__init__(stage, **options)
-        self.factor = factor
-
-    def cycles(self, point):
-        design = point.design
-        run = design.model(simulated_input(design)) if design.variable_time else design.timing()
-        return Ours(round(run.compute_cycles * self.factor), ("model",))
+COMMON = {"status": "ok", "tools": {}, "slices": None, "timing_source": None, "half_brams": 0}
 
 
 def entry(paper, label, n):
@@ -37,67 +28,67 @@ def by_quantity(evidence, row):
 
 
 @pytest.mark.parametrize(
-    ("paper", "exact"),
-    [("crowe", 8), ("deshpande", 41), ("san", 32), pytest.param("felix", 119, marks=pytest.mark.slow)],
-)
-def test_every_cycle_count_agrees_or_is_explained(paper, exact):
-    cells = [cell for table in PAPERS[paper].tables(Modelled()) for cell in table.cells]
-    assert [cell for cell in cells if cell.verdict == UNEXPLAINED] == []
-    assert sum(bool(cell.verdict) for cell in cells) == exact
-    assert all(cell.ours.how for cell in cells)
-
-
-@pytest.mark.parametrize(
-    ("paper", "label", "n", "terms"),
+    ("paper", "label", "n", "verdict", "terms"),
     [
-        ("crowe", "256 bits, basic", 256, {}),
-        ("deshpande", "arch=32, 434 bits", 434, {}),
-        ("deshpande", "arch=16, 2048 bits", 2048, {"more words than needed": -28 * 5908}),
-        ("deshpande", "D2 (fast gcd)", 1279, {"A2": 597_309}),
-        ("felix", "Q=128 (16,16)", 1024, {"L exceeds N/Q": 815, "final passes": 33}),
-        ("felix", "Q=32 (8,8)", 1024, {"C4": 924, "final passes": 105}),
-        ("felix", "Q=64 (2,4) as printed", 2048, {"C4": 3093, "final passes": 71, "not rounded up": 17.68}),
+        ("crowe", "256 bits, basic", 256, AGREES, {}),
+        ("deshpande", "arch=32, 434 bits", 434, AGREES, {}),
+        ("deshpande", "arch=16, 2048 bits", 2048, FITTED, {"fitted: as many more words": -28 * 5908}),
+        ("deshpande", "D2 (fast gcd)", 1279, FITTED, {"A2": 597_309}),
+        ("felix", "Q=128 (16,16)", 1024, DERIVED, {"L exceeds N/Q": 815, "passes": 33, "within": -17.4}),
+        ("felix", "Q=32 (8,8)", 1024, DERIVED, {"C4": 924, "passes": 105, "within": -22.44}),
+        ("felix", "Q=64 (2,4) as printed", 2048, DERIVED, {"C4": 3093, "passes": 71, "1.51N": 17.68}),
     ],
 )
-def test_causes_are_named_and_cover_no_slower_or_faster_core(paper, label, n, terms):
+def test_causes_are_named_and_cover_no_slower_or_faster_core(paper, label, n, verdict, terms, modelled):
     """The terms are pinned, so that none can be added or grow to close a gap."""
     row = entry(paper, label, n)
-    cell = by_quantity(Modelled(), row)["cycles"]
-    assert cell.verdict == (EXPLAINED if terms else AGREES)
+    cell = by_quantity(modelled(), row)["cycles"]
+    assert cell.verdict == verdict
     stated = re.findall(r"(plus|minus) ([\d,.]+) \((?!within)([^;]*)", cell.note)
     assert len(stated) == len(terms), cell.note
     for (sign, size, reason), (cause, cycles) in zip(stated, terms.items(), strict=True):
         assert cause in reason
         assert float(size.replace(",", "")) * (1 if sign == "plus" else -1) == cycles
-    for factor in (0.98, 1.02):
-        assert by_quantity(Modelled(factor=factor), row)["cycles"].verdict == UNEXPLAINED
+    for factor in (0.999, 1.001) if verdict == DERIVED else (0.98, 1.02):
+        assert by_quantity(modelled(factor=factor), row)["cycles"].verdict == UNEXPLAINED
+
+
+@pytest.mark.slow
+def test_our_bus_widths_are_those_of_the_hardware(modelled):
+    black, blue, red = PAPERS["deshpande"].tables(modelled())[0].cells[:3]
+    netlist = rtlil.convert(black.point.design.hardware())
+    for cell, wire in ((black, "g"), (blue, "r"), (red, "result")):
+        assert re.search(rf"wire width {cell.ours.value} .*\\{wire}$", netlist, re.M)
 
 
 def test_felix_means_match_table_2():
     assert felix_cycles.mean_iterations(1024, 4).value == pytest.approx(1198, abs=5)
 
 
-@pytest.mark.parametrize(
-    ("ours", "verdict"), [(110, EXPLAINED), (112, EXPLAINED), (113, UNEXPLAINED), (100, UNEXPLAINED)]
-)
-def test_terms_must_add_up(ours, verdict):
-    account = Account([Term(10, "C4")], Term(2, "rounding"))
-    assert compared("row", "cycles", 100, Ours(ours, ("model",)), account).verdict == verdict
+@pytest.mark.parametrize(("speedup", "finding"), [(1.1, "does not appear"), (1.3, "appears")])
+def test_crowes_crossover_is_read_from_our_figures(speedup, finding, modelled):
+    """Carry-select takes 1.2 times the area, and is `speedup` times as fast at 256 bits."""
+    crowe.PAPER.tables(evidence := modelled("route"))
+    for q in evidence.questions:
+        select = q.point.design.adder == "carry_select"
+        figures = {"luts": 120 if select else 100, "fmax_mhz": speedup if select and q.point.n == 256 else 1}
+        evidence.rows[q] = COMMON | {"stage": q.stage, "target": q.target, "ffs": 0} | figures
+    [table] = crowe.PAPER.tables(evidence)
+    assert f"crossover between the two adders {finding} on" in table.caption
 
 
 def answered(evidence, row, **values):
     """`evidence` with the same row for every question that the table's `row` asks."""
     row_cells(evidence, row)
-    common = {"status": "ok", "tools": {}, "slices": None, "timing_source": None, "half_brams": 0}
-    evidence.rows = {q: common | {"stage": q.stage, "target": q.target} | values for q in evidence.questions}
+    evidence.rows = {q: COMMON | {"stage": q.stage, "target": q.target} | values for q in evidence.questions}
     return by_quantity(evidence, row)
 
 
-def test_felixs_own_figures_give_its_derived_columns():
+def test_felixs_own_figures_give_its_derived_columns(modelled):
     row = entry("felix", "Q=32 (8,8)", 1024)
     row = replace(row, cycles=lambda evidence: Ours(30492, ("model",)))
     figures = {"luts": 1717, "ffs": 1426, "slices": 547, "dsps": 0, "brams": 0, "fmax_mhz": 277.78}
-    evidence = Modelled("route", vivado=True)
+    evidence = modelled("route", vivado=True)
     cells = answered(evidence, row, timing_source="routed", **figures)
     assert list(evidence.questions) == [Question(row.point, "route", "vivado:xc7k410t")]
     assert {name: cell.ratio for name, cell in cells.items()} == pytest.approx(
@@ -106,9 +97,9 @@ def test_felixs_own_figures_give_its_derived_columns():
     assert "paper's clock" not in str(cells["time (µs)"].ours.how)
 
 
-def test_an_ecp5_clock_is_not_mixed_with_a_xilinx_area():
+def test_an_ecp5_clock_is_not_mixed_with_a_xilinx_area(modelled):
     row = entry("felix", "Q=32 (8,8)", 1024)
-    cells = answered(Modelled("route"), row, luts=2000, ffs=1000, dsps=1, brams=0, fmax_mhz=50)
+    cells = answered(modelled("route"), row, luts=2000, ffs=1000, dsps=1, brams=0, fmax_mhz=50)
     assert cells["time (µs)"].ours.value == pytest.approx(cells["cycles"].ours.value / 277.78)
     assert "at the paper's clock" in cells["eATP (kslice·µs)"].ours.how
     assert cells["slices"].ours.value == 500
@@ -127,8 +118,8 @@ def test_an_ecp5_clock_is_not_mixed_with_a_xilinx_area():
         ("synth", {"status": "mismatch", "stage": "verify", "reason": "x"}, "FAILED with mismatch: x"),
     ],
 )
-def test_an_empty_cell_says_why(stage, values, reason):
-    ours = answered(Modelled(stage), entry("crowe", "64 bits, basic", 64), **values)["slices"].ours
+def test_an_empty_cell_says_why(stage, values, reason, modelled):
+    ours = answered(modelled(stage), entry("crowe", "64 bits, basic", 64), **values)["slices"].ours
     assert ours.value is None
     assert ours.how[0].startswith(reason)
 
