@@ -20,7 +20,7 @@ from mutation import tally
 import fastinv
 from fastinv.flows.tools import YOSYS, Tool
 from fastinv.results.store import FILE_NAME
-from fastinv.runner.search import hypervolume
+from fastinv.runner.search import hypervolume, nondominated
 from fastinv.targets import NextpnrTarget
 from fastinv.targets.ecp5 import ECP5_25K
 from fastinv.targets.options import settings
@@ -128,19 +128,24 @@ def simulation(folder: Path) -> Iterator[Figure]:
 
 
 def search(folder: Path) -> Iterator[Figure]:
+    for experiment in sorted(Path(__file__).with_name("search").glob("*.toml")):
+        yield from _searched(experiment, folder / experiment.stem)
+
+
+def _searched(experiment: Path, folder: Path) -> Iterator[Figure]:
     """A front search, and then the full sweep in the same folder."""
-    experiment = Path(__file__).with_name("search.toml")
     fronts = []
     for kind in ("front", "full"):
         routed = fastinv.sweep(experiment, folder, search=kind).dropna(subset="time_us")
         fronts.append(list(zip(routed["area"], routed["time_us"], strict=True)))
     found, everything = fronts
     reference = (1.1 * min(everything, key=lambda place: place[::-1])[0], 1.1 * min(everything)[1])
-    yield Figure(
-        f"share of {len(everything)} points that the search routes", len(found) / len(everything), 1 / 3
-    )
+    share = f"share of {len(everything)} {experiment.stem} that the search routes"
+    yield Figure(share, len(found) / len(everything), 1 / 3)
     kept = hypervolume(found, reference) / hypervolume(everything, reference)
     yield Figure("share of the full front's hypervolume that it keeps", kept, 0.95, is_floor=True)
+    best = set(nondominated(everything))
+    print(f"it routes {len(best.intersection(found))} of the {len(best)} points of the full front")
 
 
 def mutation(folder: Path) -> Iterator[Figure]:

@@ -91,10 +91,10 @@ def _promising(candidates: list[_Candidate], room: int, hope: float) -> list[_Ca
     hopes = [(each.place(hope * _likely_fmax(each, routed)), each) for each in candidates if not each.tried]
     if not hopes:
         return []
-    expected = _nondominated(front + [place for place, _ in hopes])
+    expected = nondominated(front + [place for place, _ in hopes])
     reference = (1.1 * expected[-1][0], 1.1 * expected[0][1])
     chosen: list[_Candidate] = []
-    front = _nondominated(front)
+    front = nondominated(front)
     while hopes and len(chosen) < room:
         volumes = [hypervolume([*front, place], reference) for place, _ in hopes]
         if max(volumes) <= hypervolume(front, reference):
@@ -105,7 +105,7 @@ def _promising(candidates: list[_Candidate], room: int, hope: float) -> list[_Ca
     return chosen
 
 
-def _nondominated(points: list[tuple[float, float]]) -> list[tuple[float, float]]:
+def nondominated(points: list[tuple[float, float]]) -> list[tuple[float, float]]:
     front: list[tuple[float, float]] = []
     for point in sorted(points):
         if not front or point[1] < front[-1][1]:

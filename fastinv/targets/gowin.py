@@ -22,7 +22,11 @@ class Gowin(NextpnrTarget):
         r"(SP|SDPB|DPB|SDP|DP)(X9B?)?": {"brams": 1},
         r"MUX2_LUT[5-8]|VCC|GND": {},
     }
-    untimed = {r"RAM16S\w+": "the data that a LUT RAM writes", r"MULT\w+": "any path through a DSP block"}
+    untimed = {
+        r"RAM16S\w+": "the data that a LUT RAM writes",
+        r"MULT\w+": "any path through a DSP block",
+        r"DP\w*": "the address of a block RAM's second port",
+    }
     router = "nextpnr-himbaechel-gowin"
     extra = "gowin"
     flip_flop = FlipFlop("DFF", "CLK", "D")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Any, ClassVar, Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from fastinv.core.parameters import parameter
 from fastinv.flows.measurement import StageFailure
@@ -24,6 +24,12 @@ class RouteOptions(BaseModel, frozen=True, extra="forbid", strict=True):
 
     placer: Literal["heap", "static", "sa"] | None = parameter(None, "placement algorithm")
     router: Literal["router1", "router2"] | None = parameter(None, "routing algorithm")
+    timing_weight: int | None = parameter(
+        None, "how much the heap placer favours slow paths", least=1, most=1000
+    )
+    spreading: float | None = Field(
+        None, gt=0, le=1, description="how fast it spreads cells; less takes longer"
+    )
     freq: int = parameter(300, "the clock that nextpnr aims at, in MHz", least=1, most=2000)
     tmg_ripup: bool = parameter(False, "rip up routes that miss timing")
 
@@ -57,7 +63,11 @@ class NextpnrTarget(YosysTarget):
 
     def arguments(self, options: RouteOptions, seed: int | None) -> list[str]:
         chosen = {"--placer": options.placer, "--router": options.router or self.algorithm}
-        numbers = {"--freq": options.freq, "--seed": seed}
+        numbers: dict[str, Any] = {"--freq": options.freq, "--seed": seed}
+        numbers |= {
+            "--placer-heap-timingweight": options.timing_weight,
+            "--placer-heap-alpha": options.spreading,
+        }
         return [
             *self.device.split(),
             *(word for flag, value in (chosen | numbers).items() if value for word in (flag, str(value))),

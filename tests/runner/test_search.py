@@ -60,7 +60,7 @@ RINGS = {"design": "systolic", "n": 256, "q": [4, 8, 12, 16, 24, 32, 48, 64], "s
 
 @pytest.mark.parametrize(
     ("kind", "experiment"),
-    [(Invented, {"grid": [RINGS]}), (Recorded, Path(__file__).parents[2] / "benchmarks" / "search.toml")],
+    [(Invented, {"grid": [RINGS]}), (Recorded, Path(__file__).with_name("search.toml"))],
     ids=["invented", "recorded"],
 )
 def test_a_third_of_the_points_keep_nearly_all_of_the_front(kind, experiment):

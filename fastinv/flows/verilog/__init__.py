@@ -18,7 +18,7 @@ from .names import KEYWORDS, Names
 __all__ = ["KEYWORDS", "NO_LUT_RAM", "without_lut_ram", "write_verilog"]
 
 _TRIMMED = " ".join(f"t:${kind}" for kind in ("add", "sub", "mul", "neg", "not", "and", "or", "xor", "*sh*"))
-# Amaranth repeats an expression at each use. Cut to different widths, the copies would stay apart in synthesis.
+# Amaranth repeats an expression at each use. Cut to different widths, the copies would never merge.
 _MERGE = "opt_merge t:*dff* %n"
 # `top` only renames the ports of `core`, so those two become one module.
 _SCRIPT = (
