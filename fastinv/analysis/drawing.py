@@ -14,11 +14,12 @@ from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
 
+from .fonts import FAMILY, drawable, families
 from .naming import brief
 from .styles import Series
 
 # Users' names are text, also between dollar signs; and labels are placed for this font.
-PLAIN: dict[str, Any] = {"parse_math": False, "usetex": False, "fontfamily": "DejaVu Sans"}
+PLAIN: dict[str, Any] = {"parse_math": False, "usetex": False, "fontfamily": FAMILY}
 INK, FAINT = "#222222", "#767676"
 _MARKERS = {
     "circle": ("o", 1.0),
@@ -88,10 +89,15 @@ class Scale:
         axis.set_ticks(self.ticks())
         axis.set_major_formatter(FuncFormatter(lambda value, _: brief(value)))
         axis.set_minor_formatter(NullFormatter())
-        axis.set_label_text(label, fontsize=9, color=INK, **PLAIN)
+        axis.set_label_text(drawable(label), fontsize=9, color=INK, **plain(label))
         ax.tick_params(axis=side, which="both", labelsize=8, color=FAINT, labelcolor=INK)  # type: ignore[arg-type]
         for spine in ax.spines.values():
             spine.set(color=FAINT, linewidth=0.7)
+
+
+def plain(*texts: str) -> dict[str, Any]:
+    """`PLAIN`, with the fonts that `texts` need."""
+    return PLAIN | {"fontfamily": families("".join(texts))}
 
 
 def marker(series: Series, size: float = 7) -> dict[str, Any]:
@@ -114,12 +120,13 @@ def marker(series: Series, size: float = 7) -> dict[str, Any]:
 @cache
 def extent(text: str, size: float) -> tuple[float, float]:
     """Width and height in points, with room for the hinting of a raster image."""
-    font = FontProperties(family=[PLAIN["fontfamily"]], size=size)
+    font = FontProperties(family=families(text), size=size)
     return 1.04 * text_to_path.get_text_width_height_descent(text, font, ismath=False)[0] + 1, 1.2 * size
 
 
 def clipped(text: str, size: float, room: float) -> str:
-    """`text`, with its middle left out if it is wider than `room`."""
+    """`text` as it can be drawn, with its middle left out if it is wider than `room`."""
+    text = drawable(text)
     keep, shown = min(len(text), 200), text
     while extent(shown, size)[0] > room and keep > 8:
         keep -= 4

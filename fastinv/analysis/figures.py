@@ -15,6 +15,7 @@ from fastinv.results.columns import METRICS
 from fastinv.results.frames import check_numeric, result_rows
 from fastinv.results.rows import Row
 
+from .fonts import FAMILY, coverage, warn_of_missing
 from .fronts import Group, declared, groups
 from .naming import axis_label, slug
 from .sources import load
@@ -56,6 +57,7 @@ def plot(
             f"{len(panels)} fronts are too many for one figure; select a job, width or target, "
             "or write a file for each with save_figures"
         )
+    warn_of_missing(point for panel in panels for point in panel.points + panel.published)
     return compose(panels)
 
 
@@ -72,8 +74,10 @@ def save_figures(
     """
     check_numeric(df, [y] if y else [])
     overlay = published_rows(published)
+    contests = [each for each in groups(df) if not y or any(p[y] is not None for p in each.points)]
+    warn_of_missing(point for group in contests for point in group.points + published_beside(group, overlay))
     paths = []
-    for group in (each for each in groups(df) if not y or any(p[y] is not None for p in each.points)):
+    for group in contests:
         name = slug(f"{group.job}-n{group.n}-{group.target}-{group.timing_source or 'synth'} {y or ''}")
         files = [Path(folder) / f"{name}.{suffix}" for suffix in _METADATA]
         beside = published_beside(group, overlay)
@@ -109,7 +113,8 @@ def _stamp(group: Group, published: list[Row]) -> str:
     ]
     code = [digest(file.read_bytes()) for file in sorted(Path(__file__).parent.glob("*.py"))]
     drawn = [group.title, rows, published, code, list(map(axis_label, METRICS)), version("matplotlib")]
-    return f"fastinv {digest(json.dumps(drawn, sort_keys=True, default=str))[:24]}"
+    fonts = coverage(group.points + published)  # one may have been installed since
+    return f"fastinv {digest(json.dumps([drawn, fonts], sort_keys=True, default=str))[:24]}"
 
 
 def _write(group: Group, y: str | None, published: list[Row], files: list[Path], stamp: str) -> None:
@@ -118,7 +123,9 @@ def _write(group: Group, y: str | None, published: list[Row], files: list[Path],
     from .panel import Panel, compose
 
     files[0].parent.mkdir(parents=True, exist_ok=True)
-    with style.context(["default", _SAVING]):
+    # Matplotlib embeds some installed fonts, Noto CJK among them, as broken Type 42 fonts.
+    borrows = set(coverage(group.points + published).values()) - {FAMILY, None}
+    with style.context(["default", _SAVING, {"pdf.fonttype": 3} if borrows else {}]):
         figure = compose([Panel(group, None, y, published)])
         for file, (suffix, metadata) in zip(files, _METADATA.items(), strict=True):
             # Renamed when whole, since a cut-off file may already hold the stamp.

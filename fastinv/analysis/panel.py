@@ -17,7 +17,8 @@ from matplotlib.lines import Line2D
 
 from fastinv.results.rows import Row
 
-from .drawing import FAINT, INK, PLAIN, Picture, Scale, clipped, extent, marker
+from .drawing import FAINT, INK, Picture, Scale, clipped, extent, marker, plain
+from .fonts import drawable
 from .fronts import MAXIMIZED, Group, pareto, split
 from .naming import TIMES, axis_label, brief, printable, remarks, seed_note, short_names, tool_names
 from .placement import Label, Pair, placed
@@ -59,7 +60,7 @@ class Listing:
                 "va": "center_baseline",
                 "transform": inches,
             }
-            figure.text((x + self.indent) / 72, y, text, **look, **PLAIN)
+            figure.text((x + self.indent) / 72, y, text, **look, **plain(text))
             if self.samples:
                 xs = np.array([x, x + 7, x + 14]) / 72
                 figure.add_artist(Line2D(xs, [y] * 3, markevery=[1], transform=inches, **self.samples[index]))
@@ -89,7 +90,7 @@ class Panel:
         bottom = top - TOP - AXES[1]
         ax = figure.add_axes(((left + LEFT) / width, bottom / height, AXES[0] / width, AXES[1] / height))
         title = clipped(printable(self.group.title), 10, AXES[0])
-        ax.set_title(title, fontsize=10, color=INK, loc="left", y=1.0, **PLAIN)
+        ax.set_title(title, fontsize=10, color=INK, loc="left", y=1.0, **plain(title))
         for side, name, scale in zip("xy", self.by, self.scales, strict=True):
             scale.apply(ax, side, axis_label(name, self.group.job, self.group.area_unit))
         for _, ends in self._cost_lines():
@@ -97,11 +98,10 @@ class Panel:
         _line(ax, self._staircase(), zorder=2, **_FRONT_LINE)
         self._draw_points(ax)
         backing = {"facecolor": "white", "edgecolor": "none", "pad": 0.4, "alpha": 0.85}
-        look: dict[str, Any] = {"fontsize": FONT, "va": "bottom", "zorder": 3, "bbox": backing, **PLAIN}
+        look: dict[str, Any] = {"fontsize": FONT, "va": "bottom", "zorder": 3, "bbox": backing}
         for text, (x, y), leader in self.labels:
-            ax.text(
-                x / AXES[0], y / AXES[1], text, transform=ax.transAxes, color=INK if leader else FAINT, **look
-            )
+            own: dict[str, Any] = look | plain(text) | {"color": INK if leader else FAINT}
+            ax.text(x / AXES[0], y / AXES[1], text, transform=ax.transAxes, **own)
             if leader:
                 _line(ax, leader, color=FAINT, linewidth=0.45, zorder=3)
         top = bottom - BOTTOM
@@ -167,7 +167,7 @@ class Panel:
         named = measured + self.published
         names = short_names(self.points)
         names |= {key: f"{name} (published)" for key, name in short_names(self.published).items()}
-        texts = [names[id(point)] for point in named]
+        texts = [drawable(names[id(point)]) for point in named]
         numbers = [str(index + 1) for index in range(len(named))]
         rulers, taken = self._ruler_labels(), list(map(self._position, everything))
         taken += [

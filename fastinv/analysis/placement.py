@@ -10,7 +10,7 @@ import textalloc
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
-from .drawing import PLAIN
+from .drawing import plain
 
 Pair = tuple[float, float]
 Label = tuple[str, Pair, list[Pair]]  # its text, its lower left corner, and the ends of its leader line
@@ -41,9 +41,11 @@ def placed(
         "max_distance": 0.18,
         "nbr_candidates": 600,
     }
-    look: dict[str, Any] = {"textsize": font, "auto_ha": False, "va": "bottom", "draw_all": False, **PLAIN}
+    look: dict[str, Any] = {"textsize": font, "auto_ha": False, "va": "bottom", "draw_all": False}
     with redirect_stdout(io.StringIO()):  # where it tells of having found no room
-        corners, leaders, *_ = textalloc.allocate(ax, xs, ys, texts, **obstacles, **reach, **look)
+        corners, leaders, *_ = textalloc.allocate(
+            ax, xs, ys, texts, **obstacles, **reach, **look, **plain(*texts)
+        )
     return [
         (text, corner[:2], list(zip(*leader[:2], strict=True)))
         for text, corner, leader in zip(texts, corners, leaders, strict=True)

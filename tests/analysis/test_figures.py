@@ -2,10 +2,13 @@ import random
 from itertools import combinations
 
 import pytest
+from fontTools.fontBuilder import FontBuilder
+from fontTools.pens.ttGlyphPen import TTGlyphPen
+from matplotlib import font_manager
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 
 from fastinv import FastinvError, InputError
-from fastinv.analysis import frame, panel, plot, plot_resources, plot_scaling, save_figures
+from fastinv.analysis import fonts, frame, panel, plot, plot_resources, plot_scaling, save_figures
 
 
 def written(figure):
@@ -119,3 +122,54 @@ def test_files_are_reproducible_and_redrawn_only_when_rows_change(row, tmp_path,
     assert save_figures(df.assign(route_seconds=3.0), tmp_path / "a") == first
     with pytest.raises(ZeroDivisionError):
         save_figures(df[:1], tmp_path / "a")
+
+
+@pytest.fixture
+def install(tmp_path, monkeypatch):
+    """A machine with one damaged font, and a function that installs a font with the given characters."""
+
+    def forget():
+        for cached in (fonts._installed, fonts._family, fonts._warn_once):
+            cached.cache_clear()
+
+    def install(characters):
+        pen, builder = TTGlyphPen(None), FontBuilder(1000)
+        pen.moveTo((0, 0)), pen.lineTo((400, 700)), pen.lineTo((800, 0)), pen.closePath()
+        builder.setupGlyphOrder([".notdef", "wedge"])
+        builder.setupCharacterMap({ord(char): "wedge" for char in characters})
+        builder.setupGlyf(dict.fromkeys([".notdef", "wedge"], pen.glyph()))
+        builder.setupHorizontalMetrics(dict.fromkeys([".notdef", "wedge"], (900, 0)))
+        builder.setupHorizontalHeader(ascent=800, descent=-200)
+        builder.setupNameTable({"familyName": tmp_path.name, "styleName": "Regular", "psName": "Wedges"})
+        builder.setupOS2()
+        builder.setupPost()
+        builder.save(tmp_path / "wedges.ttf")
+        forget()
+
+    (tmp_path / "damaged.ttf").write_text("not a font")
+    monkeypatch.setattr(font_manager, "findSystemFonts", lambda: list(map(str, tmp_path.glob("*.ttf"))))
+    monkeypatch.setattr(font_manager.fontManager, "ttflist", list(font_manager.fontManager.ttflist))
+    forget()
+    yield install
+    forget()
+
+
+@pytest.mark.filterwarnings("error:Glyph")
+def test_names_fall_back_on_installed_fonts_and_else_show_codes(install, row, caplog):
+    install("逆")
+    df = frame([row("逆元 ядро", params={})])
+    assert "逆\\u5143 ядро" in assert_readable(plot(df))
+    plot_scaling(df)
+    (warning,) = [record.message for record in caplog.records if record.name == "fastinv"]
+    assert "No installed font has 元," in warning and "fonts-noto-cjk" in warning
+
+
+@pytest.mark.slow
+@pytest.mark.filterwarnings("error:Glyph")
+def test_files_are_redrawn_once_a_font_is_installed(install, row, tmp_path):
+    df = frame([row("逆元", params={"方式": "逆"})])
+    before = [file.read_bytes() for file in save_figures(df, tmp_path)]
+    install("逆元方式")
+    after = [file.read_bytes() for file in save_figures(df, tmp_path)]
+    assert b"Wedges" not in before[2] and b"Wedges" in after[2]
+    assert "逆" in dict(written(plot_resources(df, "逆元", "方式")))
