@@ -1,46 +1,83 @@
 """The report, used in headless Chromium as a person would use it."""
 
+import csv
 import os
 import shutil
+from contextlib import contextmanager
 
 import pandas as pd
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from fastinv.analysis import frame, front
+import fastinv
+from fastinv.analysis import frame, front, load
+from fastinv.analysis.fronts import groups
 from fastinv.analysis.page import render
+from fastinv.analysis.weighting import area_note
 
 expect.set_options(timeout=30_000)
+PHONE = {"viewport": {"width": 390, "height": 844}, "is_mobile": True, "has_touch": True}
 
 
 @pytest.fixture(scope="module")
-def opened(grid, hostile, tmp_path_factory):
-    users = frame([hostile | {"n": 512}, hostile | {"status": "no_fit", "reason": hostile["design"]}])
-    file = tmp_path_factory.mktemp("report") / "report.html"
-    file.write_text(render(pd.concat([grid, users])), encoding="utf-8")
+def browser():
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(
             executable_path=shutil.which("chromium"),
             args=["--disable-background-networking"],
             chromium_sandbox=os.geteuid() != 0,
         )
-        page = browser.new_context(offline=True, permissions=["clipboard-read", "clipboard-write"]).new_page()
-        faults = []
-        page.on("pageerror", faults.append)
-        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
-        page.on("request", lambda request: request.url == file.as_uri() or faults.append(request.url))
-        page.goto(file.as_uri(), timeout=300_000)
-        yield page, faults
+        yield browser
         browser.close()
+
+
+@contextmanager
+def visit(browser, file, link="", **device):
+    """The page, and a list that collects its errors and its requests for other files."""
+    permissions = ["clipboard-read", "clipboard-write"]
+    with browser.new_context(offline=True, permissions=permissions, **device) as context:
+        page, faults = context.new_page(), []
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+        page.on("request", lambda r: r.url.startswith((file.as_uri(), "blob:")) or faults.append(r.url))
+        page.goto(f"{file.as_uri()}#{link}", timeout=300_000)
+        yield page, faults
+        assert not faults
+
+
+@pytest.fixture(scope="module")
+def file(grid, hostile, row, tmp_path_factory):
+    failed_seed = row("low_latency", None, None, params={"steps": 1}, seed=4, status="timeout", reason="9 s")
+    cells = {"target": "asic:a.lib", "area_unit": "um2", "luts": None, "dsps": None, "brams": None}
+    users = [hostile | {"n": 512}, hostile | {"status": "no_fit", "reason": hostile["design"]}]
+    others = frame([*users, failed_seed, row(remarks=["wires are left out"], scale_bits=8, **cells)])
+    file = tmp_path_factory.mktemp("report") / "report.html"
+    file.write_text(render(pd.concat([grid, others])), encoding="utf-8")
+    return file
+
+
+@pytest.fixture(scope="module")
+def opened(browser, file):
+    with visit(browser, file) as opened:
+        yield opened
 
 
 @pytest.fixture
 def page(opened):
     page, faults = opened
-    page.select_option("#job", "inverse")
-    page.select_option("#n", "256")
+    follow(page, "")
     yield page
     assert not faults
+
+
+def follow(page, link):
+    page.evaluate("link => { location.hash = link }", link)
+
+
+def downloaded(page, button):
+    with page.expect_download() as download:
+        page.click(button)
+    return download.value
 
 
 def listed(page):
@@ -89,17 +126,17 @@ def test_hover_shows_parameters_and_a_click_gives_the_command(page):
     centre = point_at(page, 0)
     expect(page.locator(".hovertext")).to_contain_text("jumpk=16")
     page.mouse.click(*centre)
-    command = "fastinv export jump n=256 k=16 --out jump_256"
-    expect(page.locator("#command")).to_have_text(command)
+    expect(page.locator("#command")).to_contain_text("fastinv export jump n=256 k=16 --out jump_256")
+    assert "LUTs 880 FFs 800 DSPs 8" in " ".join(page.inner_text("#figures").split())
     page.click("#copy")
     expect(page.locator("#copied")).to_have_text("Copied")
-    assert page.evaluate("navigator.clipboard.readText()") == command
+    assert page.evaluate("navigator.clipboard.readText()") == page.inner_text("#command")
 
 
 def test_names_from_users_stay_text(page, hostile):
     page.select_option("#n", "512")
     point_at(page, 0)
-    for place in (".hovertext", ".legend", "#points", "#left-out"):
+    for place in (".hovertext", ".legend", "#points", "#selection", "#left-out"):
         expect(page.locator(place)).to_contain_text(hostile["design"])
     expect(page.locator(".hovertext")).to_contain_text("<b>x</b>")
     assert page.locator("img").count() == 0 and page.evaluate("window.hit") is None
@@ -110,4 +147,196 @@ def test_another_metric_makes_another_front(page, grid):
     best = front(grid[grid.n == 256], ["area", "fmax_mhz"], job="inverse")
     assert listed(page) == [" ".join(f"{k}={v}" for k, v in p.items() if v) for p in best["params"]]
     expect(page.locator(".ytitle")).to_have_text("Fmax (MHz)")
-    page.select_option("#y", "time_us")
+
+
+def test_the_selection_follows_the_budget_until_a_point_is_picked(page):
+    for budget, design in (("600", "systolic"), ("6000", "low_latency"), ("1k", "jump")):
+        page.fill("#luts", budget)
+        assert page.inner_text("#design") == design
+    page.locator("#points button").first.press("Enter")
+    picked = page.inner_text("#command")
+    page.fill("#luts", "5000")
+    assert page.inner_text("#command") == picked and "q=8 stages=2" in picked
+
+
+def test_numbers_are_read_as_people_type_them(opened):
+    page, _ = opened
+    same = ["4k", "4 K", "4,000", "4 000", "4\u202f000", "4'000", "4e3", "4.000,0", "4,000.0", "<=4000"]
+    meant = {text: [4000] for text in [*same, "\uff14\uff4b"]}
+    meant |= {"1.5M": [1.5e6], "1,5k": [1500], "1.125k": [1125], "0,500": [0.5], ".5": [0.5], "0": [0]}
+    meant |= {"1.000.000": [1e6], "1,00,000": [1e5], "4.000": [4, 4000], "1,125k": [1125, 1_125_000]}
+    meant |= {text: [] for text in ("", ".", "k", "many", "-1", "4 0", "1,2,3", "4kk", "1e999", "0x10")}
+    assert dict(zip(meant, page.evaluate("all => all.map(readings)", list(meant)), strict=True)) == meant
+
+
+def test_a_budget_says_how_it_was_read_or_why_it_is_not_applied(page):
+    follow(page, "luts=4k+LUTs&dsps=few&area=4.000")
+    assert page.locator("output").all_inner_texts() == [
+        "Read as 4,000",
+        "Not applied: type a number, such as 4000 or 4k.",
+        "",
+        "Not applied: is it 4 or 4000?",
+    ]
+    assert page.text_content(".gtitle") == "inverse, n = 256, ecp5-85k, routedLUTs ≤ 4,000"
+
+
+def test_a_stale_link_says_what_it_lost_and_keeps_the_rest(page):
+    follow(page, "job=xgcd&n=7&y=constructor&point=gone&luts=2k&%E0%A4<img>")
+    notice = page.inner_text("#notice")
+    assert all(part in notice for part in ("n=7", "y=constructor", "point=gone", "<img>"))
+    assert "luts" not in notice and listed(page) == ["q=8 mode=constant", "q=16 mode=constant"]
+
+
+def test_a_failed_seed_is_a_note_on_its_point(page):
+    assert "low_latency" not in page.text_content("#left-out") and "k=64" in page.text_content("#left-out")
+    assert "seed 4: timeout" in page.locator("#points tr", has_text="low_latency").inner_text()
+
+
+def test_the_area_note_gives_the_weights_that_the_rows_follow(row):
+    df, cheap = frame([row(area=1440, luts=1000, dsps=1)]), {"dsp": 100}
+    (own,), (reweighed,) = groups(df), groups(load(df, weights=cheap))
+    assert area_note(own) == "Area = max(LUTs, FFs) + 440 per DSP + 700 per block RAM, the target's weights."
+    assert "100 per DSP" in area_note(reweighed, cheap) and "dsp=440" in area_note(reweighed, cheap)
+    assert "as the rows give it" in area_note(reweighed)
+
+
+@pytest.mark.slow
+def test_standard_cells_have_an_area_budget_and_no_weights(page):
+    page.fill("#luts", "5")
+    page.select_option("#target", "asic:a.lib, routed")
+    assert "in um2; no weights apply" in page.inner_text("#method")
+    assert "no such figure" in page.inner_text("#luts-read") and not page.is_visible("#dsps")
+    assert page.locator("#marks li").all_inner_texts() == ["Scaled result.", "Wires are left out."]
+    page.fill("#area", "999 µm²")
+    assert "Least area: 1,000" in page.inner_text("#empty")
+
+
+@pytest.mark.slow
+def test_a_link_holds_the_view_through_reload_and_history(page):
+    def view():
+        fields = page.locator("select, input").evaluate_all("all => all.map(e => [e.value, e.checked])")
+        return page.url, fields, listed(page), page.inner_text("#selection")
+
+    views = [view()]
+    for step in (
+        lambda: page.select_option("#job", "xgcd"),
+        lambda: page.select_option("#y", "cycles"),
+        lambda: page.locator("#luts").press_sequentially("2,5k"),
+        lambda: page.get_by_label("variable time").uncheck(),
+        lambda: page.check("#all"),
+        lambda: page.locator("#points tbody tr").first.click(),
+    ):
+        step()
+        views.append(view())
+    assert len({each[0] for each in views}) == len(views)
+    page.reload()
+    for each in reversed(views[1:]):
+        assert view() == each
+        page.go_back()
+    assert view() == views[0]
+    page.go_forward()
+    assert view() == views[1]
+
+
+@pytest.mark.slow
+def test_a_pick_outside_the_budget_gives_way_and_can_be_dropped(page):
+    page.locator("#points tbody tr").last.click()
+    page.fill("#luts", "1k")
+    assert "low_latency steps=1, does not pass" in page.inner_text("#why")
+    assert page.inner_text("#design") == "jump"
+    page.click("#unpick")
+    assert "point=" not in page.url
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("button", ["#copy", "#points tbody tr:nth-child(2) button"])
+def test_copy_keeps_the_focus(page, button):
+    page.press(button, "Enter")
+    expect(page.locator("#copied")).to_have_text("Copied")
+    expect(page.locator(button)).to_be_focused()
+    assert page.evaluate("navigator.clipboard.readText()") == page.inner_text("#command")
+
+
+@pytest.mark.slow
+def test_reset_axes_goes_back_to_the_front_that_is_shown(page):
+    def ranges():
+        return page.evaluate("[chart.layout.xaxis.range, chart.layout.yaxis.range]")
+
+    page.select_option("#job", "xgcd")
+    page.select_option("#n", "2048")
+    whole, box = ranges(), page.locator(".nsewdrag").bounding_box()
+    x, y = box["x"] + 20, box["y"] + 200
+    for reset in (lambda: page.click("[data-title='Reset axes']"), lambda: page.mouse.dblclick(x, y)):
+        page.mouse.move(x + 300, y - 100)
+        page.mouse.down()
+        page.mouse.move(x + 100, y, steps=3)
+        page.mouse.up()
+        page.wait_for_timeout(500)  # or else the next click is a double one
+        assert ranges() != whole
+        reset()
+        page.wait_for_timeout(500)
+        assert ranges() == whole
+
+
+@pytest.mark.slow
+def test_a_metric_that_is_zero_keeps_its_points(page):
+    count = page.locator(".scatterlayer .point").count()
+    page.select_option("#y", "dsps")
+    assert page.locator(".scatterlayer .point").count() == count
+    assert listed(page) == ["q=8 stages=2"]
+
+
+@pytest.mark.slow
+def test_the_listed_rows_download_as_csv_with_names_as_text(page, hostile):
+    def rows():
+        with downloaded(page, "#csv").path().open(encoding="utf-8-sig", newline="") as lines:
+            return list(csv.DictReader(lines))
+
+    follow(page, "luts=1k&all=1")
+    assert [row["parameters"] for row in rows()] == listed(page) and len(listed(page)) == 4
+    follow(page, "n=512")
+    (row,) = rows()
+    assert (row["design"], row["time_us"], row["on_front"]) == (f"'{hostile['design']}", "900", "true")
+    assert row["export"] == page.text_content("#command").replace("\x1b", " ")
+
+
+@pytest.mark.slow
+def test_a_phone_has_a_large_chart_and_nothing_to_scroll_sideways(browser, file):
+    with visit(browser, file, "luts=1", **PHONE) as (page, _):
+        page.fill("#luts", "")
+        page.click("summary")
+        axes = page.locator(".nsewdrag").bounding_box()
+        assert axes["width"] > 300 and axes["height"] > 350
+        legend, chart = (page.locator(each).bounding_box() for each in (".legend .bg", "#chart"))
+        assert axes["y"] + axes["height"] < legend["y"] < chart["y"] + chart["height"] - legend["height"] + 1
+        assert 0 <= legend["x"] <= 390 - legend["width"]
+        wide = "[...document.querySelectorAll('html, .scroll')].map(each => each.scrollWidth)"
+        assert max(page.evaluate(wide)) <= 390
+        page.touchscreen.tap(*point_at(page, 0))
+        expect(page.locator("#why")).to_contain_text("Your pick")
+        image = downloaded(page, "[data-title='Download image']")
+        assert image.suggested_filename == "inverse-n256-ecp5-85k-routed.png"
+        assert int.from_bytes(image.path().read_bytes()[16:20]) == 2 * 1100  # as wide as on a desktop
+
+
+@pytest.mark.slow
+def test_the_page_of_a_real_sweep_with_failures(browser, altered, examples, tmp_path):
+    def sweep(grid, seeds, timeout):
+        experiment = {"targets": ["ecp5-25k"], "seeds": seeds, "grid": [{"n": 8} | each for each in grid]}
+        fastinv.sweep(experiment, tmp_path / "out", jobs=1, timeout=timeout, progress=False)
+
+    good = {"design": f"{examples / 'binary_inverter.py'}:BinaryInverter"}
+    wrong = altered(("result.data.eq(v)", "result.data.eq(u)"), ('"binary_inverter"', '"wrong"'))
+    sweep([good, {"design": wrong}, {"design": "systolic", "q": 3}], [1], 600)
+    sweep([good, good | {"n": 9}], [2], 0.01)
+    with visit(browser, fastinv.report(tmp_path / "out", weights={"dsp": 100})) as (page, _):
+        page.click("summary")
+        rows = [line.split("\t") for line in page.locator("#left-out tbody tr").all_inner_texts()]
+        assert sorted((row[0], row[1], row[4]) for row in rows) == [
+            ("binary_inverter", "9", "timeout"),
+            ("systolic", "8", "skipped"),
+            ("wrong", "8", "mismatch"),
+        ]
+        assert page.inner_text("#count") == "Front: 1 of 1 points"
+        assert "Seed 2: timeout" in page.inner_text("#marks")
+        assert "Area = max(LUTs, FFs) + 100 per DSP" in page.inner_text("#method")

@@ -1,0 +1,26 @@
+// The listed points as a file, with every figure in full.
+
+const fileName = (group) => `${group.job}-n${group.n}-${group.target}`.replace(/[^\p{L}\p{N}_-]+/gu, "-");
+
+function cell(value) {
+  if (typeof value !== "string") return String(value ?? "");
+  const text = value.replace(/\p{Cc}/gu, " ");
+  const formula = /^\s*[=+\-@]/.test(text.normalize("NFKC"));
+  return `"${formula ? "'" : ""}${text.replaceAll('"', '""')}"`;
+}
+
+function downloadCsv({ group, listed, front }) {
+  const own = ["design", "parameters", "notes", ...Object.keys(group.metrics), "seeds", "fmax_min_mhz", "fmax_max_mhz"];
+  const lines = [
+    [...FRONT_KEYS, ...own, "area_unit", "on_front", "remarks", "export"],
+    ...listed.map((point) => [
+      ...FRONT_KEYS.map((key) => group[key]),
+      ...own.map((name) => point[name]),
+      ...[group.area_unit, front.includes(point), point.remarks.join("; "), point.command],
+    ]),
+  ];
+  const text = lines.map((line) => line.map(cell).join(",") + "\r\n").join("");
+  const href = URL.createObjectURL(new Blob(["\ufeff", text], { type: "text/csv" })); // Excel takes UTF-8 by this mark
+  element("a", { href, download: `${fileName(group)}.csv` }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
