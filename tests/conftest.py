@@ -1,3 +1,4 @@
+from itertools import count
 from pathlib import Path
 
 import pytest
@@ -7,6 +8,15 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+_FOLDERS = count()
+
+
+@pytest.fixture(autouse=True)
+def measured(tmp_path_factory, monkeypatch):
+    """The folder of `recommend --measure`, so that no test sees or changes what the user has measured."""
+    folder = tmp_path_factory.getbasetemp() / f"measured{next(_FOLDERS)}"
+    monkeypatch.setattr("fastinv.advice.cache.folder", lambda: folder)
+    return folder
 
 
 @pytest.fixture(scope="session")

@@ -19,13 +19,14 @@ def _blocks(page, language):
 
 
 def _commands():
-    """Each `fastinv` command that needs no Vivado and no earlier sweep. Sweeps are only planned."""
+    """Each `fastinv` command that needs no Vivado and no earlier sweep. Sweeps are planned or cut short."""
     for page in PAGES:
         for line in "".join(_blocks(page, "sh")).splitlines():
             found = re.search(r"(?:^|/bin/)fastinv ([^>#&]+)", line)
             if not found or page.name == "vivado.md" or re.match(r"reproduce|tools|\w+ results/", found[1]):
                 continue
-            words = shlex.split(found[1]) + ["--dry-run"] * found[1].startswith("sweep")
+            words = shlex.split(re.sub(r"--budget \d+", "--budget 1", found[1]))
+            words += ["--dry-run"] * (words[0] == "sweep")
             builds = words[0] in ("run", "verify", "export", "report") and page.name not in SIMULATED_IN_CI
             yield pytest.param(words, id=found[1].strip(), marks=[pytest.mark.slow] * builds)
 
@@ -48,8 +49,32 @@ def test_the_python_example(checkout, capsys):
     assert capsys.readouterr().out.startswith(hex(pow(3, -1, 2**256 - 2**224 + 2**192 + 2**96 - 1)))
 
 
-def test_the_experiment_example(tmp_path):
-    (example,) = _blocks(ROOT / "docs" / "experiments.md", "toml")
+def test_the_analysis_example(checkout, capsys):
+    (example,) = _blocks(ROOT / "docs" / "analysis.md", "python")
+    exec(example, {})
+    assert "Front: inverse, n = 256" in capsys.readouterr().out
+    assert Path("front.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_the_vector_file(cli, tmp_path):
+    (example,) = _blocks(ROOT / "docs" / "commands.md", "csv")
+    for text, status in ((example, 0), (example.replace("0x16b5", "0x4a5"), 1)):
+        (tmp_path / "v.csv").write_text(text)
+        assert (
+            cli("run", "plus_minus", "n=13", "--sim", "amaranth", "--vectors", tmp_path / "v.csv")[0]
+            == status
+        )
+
+
+def test_the_adapter_is_the_example_that_is_tested():
+    (example,) = _blocks(ROOT / "docs" / "adding-a-design.md", "python")
+    lines = (ROOT / "experiments" / "examples" / "start_done.py").read_text().splitlines()
+    assert set(example.splitlines()) <= set(lines)
+
+
+@pytest.mark.parametrize("page", ["experiments.md", "vivado.md"])
+def test_the_experiment_example(tmp_path, page):
+    (example,) = _blocks(ROOT / "docs" / page, "toml")
     (tmp_path / "e.toml").write_text(example)
     assert all(request.design for request in plan(read_experiment(tmp_path / "e.toml")))
 

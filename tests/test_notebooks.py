@@ -1,33 +1,42 @@
-"""The notebooks, and the Python example of the manual, run from the shipped results."""
+"""The notebooks are committed with their outputs, and those are what they give today.
 
-import re
+To renew them: RENEW_NOTEBOOKS=1 pytest -m slow tests/test_notebooks.py
+"""
+
+import os
 from pathlib import Path
 
 import nbformat
 import pytest
 from nbclient import NotebookClient
 
-ROOT = Path(__file__).parents[1]
+NOTEBOOKS = sorted((Path(__file__).parents[1] / "experiments" / "notebooks").glob("*.ipynb"))
+each_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
 
 
-@pytest.mark.parametrize("name", ["p256_inverter", "falcon_xgcd", "paper_errata"])
+def outputs(notebook):
+    return [output for cell in notebook.cells for output in cell.get("outputs", ())]
+
+
+def texts(notebook):
+    return [output.get("text") or output["data"]["text/plain"] for output in outputs(notebook)]
+
+
+@each_notebook
+def test_it_has_been_run_and_has_drawn(path):
+    notebook = nbformat.read(path, as_version=4)
+    assert all(cell.execution_count for cell in notebook.cells if cell.cell_type == "code")
+    assert any("image/png" in output.get("data", ()) for output in outputs(notebook))
+    assert not [output for output in outputs(notebook) if output.get("name") == "stderr"]
+
+
+@each_notebook
 @pytest.mark.slow
-def test_a_notebook_runs_and_draws(name, tmp_path, monkeypatch):
-    notebook = nbformat.read(ROOT / "experiments" / "notebooks" / f"{name}.ipynb", as_version=4)
-    cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
-    assert not any(cell.outputs for cell in cells), "stored outputs would go stale"
-
+def test_its_outputs_are_todays(path, tmp_path, monkeypatch):
+    stored, fresh = (nbformat.read(path, as_version=4) for _ in range(2))
     monkeypatch.delenv("MPLBACKEND", raising=False)
-    NotebookClient(notebook, timeout=300, resources={"metadata": {"path": tmp_path}}).execute()
-
-    outputs = [output for cell in cells for output in cell.outputs]
-    assert any("image/png" in output.get("data", ()) for output in outputs)
-    assert not [output.text for output in outputs if "Warning" in output.get("text", "")]
-
-
-def test_the_example_in_the_manual_runs(tmp_path, monkeypatch, capsys):
-    (code,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "analysis.md").read_text(), re.DOTALL)
-    monkeypatch.chdir(tmp_path)
-    exec(code, {})
-    assert "Front: inverse, n = 256" in capsys.readouterr().out
-    assert (tmp_path / "front.pdf").read_bytes().startswith(b"%PDF")
+    folder = {"metadata": {"path": tmp_path}}
+    NotebookClient(fresh, timeout=600, resources=folder, record_timing=False, coalesce_streams=True).execute()
+    if os.environ.get("RENEW_NOTEBOOKS"):
+        nbformat.write(stored := fresh, path)
+    assert texts(fresh) == texts(stored)

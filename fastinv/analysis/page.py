@@ -43,13 +43,16 @@ def report(
     published: bool = False,
     y: str | None = None,
     weights: Weighting = None,
+    figures: bool = True,
 ) -> Path:
     """Write `report.html` and `figures/` into `out`, by default beside the results. Returns the page."""
     df = load(source, experiment=experiment, weights=weights)
     html = render(df, weights)
     folder = Path(out).expanduser() if out is not None else _beside(source)
-    save_figures(df, folder / FIGURES_NAME, published=published, y=y)
+    if figures:
+        save_figures(df, folder / FIGURES_NAME, published=published, y=y)
     try:
+        folder.mkdir(parents=True, exist_ok=True)
         (folder / PAGE_NAME).write_text(html, encoding="utf-8")
     except OSError as error:
         raise InputError(f"{folder / PAGE_NAME}: {error.strerror}") from None

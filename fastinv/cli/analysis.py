@@ -52,6 +52,7 @@ def report(
     published: Annotated[bool, Option("--published", help="Add the papers' points to the figures.")] = False,
     y: Against = None,
     weight: Weight = None,
+    figures: Annotated[bool, Option(help="Draw each front, which takes a few seconds apiece.")] = True,
 ) -> None:
     """Write each front as PNG, SVG and PDF, and one HTML page that works offline."""
     from fastinv.analysis import page
@@ -62,9 +63,10 @@ def report(
         experiment=experiment,
         published=published,
         y=y,
+        figures=figures,
         weights=numbers("weight", "dsp=100", weight),
     )
-    print(f"Page:    {file}\nFigures: {file.with_name(page.FIGURES_NAME)}")
+    print(f"Page:    {file}" + f"\nFigures: {file.with_name(page.FIGURES_NAME)}" * figures)
 
 
 def columns(format: Format = "table") -> None:

@@ -16,12 +16,6 @@ from fastinv.runner.sources import Sources
 from fastinv.targets import catalogue
 
 
-@pytest.fixture(autouse=True)
-def measured(tmp_path, monkeypatch):
-    monkeypatch.setattr(cache, "folder", lambda: tmp_path / "measured")
-    return tmp_path / "measured"
-
-
 def proposals(target="ecp5-85k", **request):
     return proposed(read_need(**request), catalogue.target(target))
 

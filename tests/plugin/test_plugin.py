@@ -50,6 +50,7 @@ def test_run_verify_sweep_the_page_and_export(folder):
     assert (point["ffs"], point["area"], point["interval"]) == (26, max(52, point["luts"]), 4)
 
     fastinv(folder, point["command"].removeprefix("fastinv") + " --bus axil")
-    sheet = (folder / "adder_8" / "datasheet.md").read_text()
+    exported = folder / point["command"].split()[-1]
+    sheet = (exported / "datasheet.md").read_text()
     assert "`total = a + b mod m`" in sheet and "m is odd or even, and 2 <= m" in sheet
-    assert "~m[0]" not in (folder / "adder_8" / "adder_8.c").read_text()
+    assert "~m[0]" not in (exported / "adder_8.c").read_text()
