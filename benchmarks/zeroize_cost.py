@@ -24,17 +24,16 @@ def synthesized(rtlil, target="ecp5-85k"):
 
 
 def main():
-    print("| Design | LUTs | FFs | DSPs | Block RAMs | Area | More area | Cycles | Interval |")
-    print("|---" * 9 + "|")
+    print("| Design | LUTs | FFs | More area | Interval |\n|---|---|---|---|---|")
     for name in (each["name"] for each in fastinv.designs() if each["origin"] == "fastinv"):
         points = [fastinv.design(name, n=WIDTH, zeroize=zeroize) for zeroize in (False, True)]
         plain, wiped = (synthesized(elaborate(point)) for point in points)
         cycles = points[1].timing().cycles
-        pairs = [(plain[key], wiped[key]) for key in ("luts", "ffs", "dsps", "brams", "area")]
+        pairs = [(plain[key], wiped[key]) for key in ("luts", "ffs")]
         pairs.append([point.interval_after(cycles) for point in points])
         *resources, interval = (f"{a:,.0f}" + f" → {b:,.0f}" * (a != b) for a, b in pairs)
         more = f"{wiped['area'] / plain['area'] - 1:+.0%}"
-        print(f"| `{name}` | {' | '.join(resources)} | {more} | {cycles:,} | {interval} |", flush=True)
+        print(f"| `{name}` | {' | '.join(resources)} | {more} | {interval} |", flush=True)
 
 
 if __name__ == "__main__":

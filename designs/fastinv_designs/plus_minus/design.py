@@ -21,9 +21,9 @@ class _FullWidth(Zeroizable):
 
     @classmethod
     def proposals(cls, n: int, fabric: Fabric, most_luts: float) -> Iterator[Proposal]:
-        divides, narrow_luts = cls.job is MOD_DIV, fabric.lut_inputs <= 4
-        yield Proposal({"q": 41 if divides else 31}, ((6.5 if narrow_luts else 4) + divides) * n)
-        yield Proposal({"unroll": 2, "q": 25}, ((16 if narrow_luts else 9) + divides) * n)
+        divides = cls.job is MOD_DIV
+        yield Proposal({"q": 41 if divides else 31}, (6.5 + divides) * n)
+        yield Proposal({"unroll": 2, "q": 25}, (16 + divides) * n)
 
     @property
     def steps(self) -> int:
