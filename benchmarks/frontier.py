@@ -10,7 +10,8 @@ from fastinv import analysis
 from fastinv.core.design import arguments
 from fastinv.core.plugins import jobs
 
-ECP5, FRESH_SEEDS, LEAST_MHZ = "ecp5-85k", (4, 5, 6), 150
+ECP5, SKYWATER, GOWIN = "ecp5-85k", "asic:sky130hd_tt.lib.gz", "gowin-gw2a18"
+LAST_TUNING_SEED, LEAST_MHZ = 3, 150
 # Job, width, measure, and the figures that are required of our best core and that it aims at.
 ROUTED = (
     ("inverse", 256, "atp", 4000, 2500),
@@ -31,7 +32,7 @@ PASS_OFF = "synth.fill_carry"
 
 ROWS = fastinv.load().query("status == 'ok' and sound and constant_time")
 POINTS = analysis.medians(ROWS)
-FRESH = analysis.medians(ROWS[ROWS["seed"].isin(FRESH_SEEDS)])
+FRESH = analysis.medians(ROWS[ROWS["seed"] > LAST_TUNING_SEED]).query("seeds >= 3")
 
 
 def competitors(points: DataFrame, job: str, n: int, target: str, origin: str) -> DataFrame:
@@ -42,7 +43,7 @@ def competitors(points: DataFrame, job: str, n: int, target: str, origin: str) -
 
 
 def best(job: str, n: int, measure: str = "atp", origin: str = "fastinv") -> Series:
-    """Ours count only on seeds that chose no parameter; the papers' with any."""
+    """Ours count only on three seeds that chose no parameter; the papers' with any."""
     points = competitors(FRESH if origin == "fastinv" else POINTS, job, n, ECP5, origin)
     return points.loc[points[measure].idxmin()]
 
@@ -60,7 +61,7 @@ def name(point: Series) -> str:
 
 
 def routed(point: Series) -> str:
-    return name(point) + ("" if point["seeds"] == 3 else f" ({point['seeds']} of 3 seeds)")
+    return name(point) + ("" if point["seeds"] >= 3 else f" ({point['seeds']} of 3 seeds)")
 
 
 def shown(value: float) -> str:
@@ -143,6 +144,25 @@ def products_table() -> Iterator[str]:
         yield f"| {n} | {name(inverter)} | {name(multiplier)} | {inverter['atp'] / multiplier['atp']:.1f} |"
 
 
+def other_devices_table() -> Iterator[str]:
+    yield table("Target", "n", "Core", "Area", "Cycles", "MHz", "Area x us", "Over ours")
+    for (target, n), points in POINTS[POINTS["target"].isin([SKYWATER, GOWIN])].groupby(["target", "n"]):
+        each_at_its_best = points.sort_values("atp").drop_duplicates("design")
+        for _, point in each_at_its_best[each_at_its_best["design"] != "ring"].iterrows():
+            area, ratio = f"{shown(point['area'])} {point['area_unit']}", point["atp"] / points["atp"].min()
+            figures = " | ".join(shown(point[each]) for each in ("cycles", "fmax_mhz", "atp"))
+            place = "SkyWater" if target == SKYWATER else "Gowin"
+            yield f"| {place} | {n} | {name(point)} | {area} | {figures} | {ratio:.1f}x |"
+
+
 if __name__ == "__main__":
-    tables = (routed_table, beside_table, synthesized_table, largest_table, gains_table, products_table)
+    tables = (
+        routed_table,
+        beside_table,
+        synthesized_table,
+        largest_table,
+        gains_table,
+        products_table,
+        other_devices_table,
+    )
     print("\n\n".join("\n".join(each()) for each in tables))

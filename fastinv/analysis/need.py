@@ -94,7 +94,12 @@ def read_need(
         raise InputError(f"clock_mhz = {clock_mhz} must be above 0")
     given, allowed = _limits(limits), _allowances(allow)
 
-    flags = {"job": job if job != "inverse" else None, "n": n, "modulus": modulus, "target": target}
+    flags: dict[str, object] = {
+        "job": job if job != "inverse" else None,
+        "n": n,
+        "modulus": modulus,
+        "target": target,
+    }
     flags |= {"clock_mhz": clock_mhz, "allow": ",".join(sorted(allowed)) or None}
     pairs = [(name, _plain(each)) for name, each in flags.items() if each is not None]
     pairs += [(k, _plain(v)) if k in FLAGS else ("limit", f"{k}={_plain(v)}") for k, v in given.items()]
@@ -102,7 +107,8 @@ def read_need(
 
     if target is not None and (part := catalogue.part(target)):
         device, capacity = part
-        target, room = device.name, capacity._asdict() if capacity else {}
+        target = device.name
+        room: dict[str, float] = capacity._asdict() if capacity else {}
         room |= {"ffs": room["luts"] * device.weights.ffs_per_lut} if room and device.weights else {}
         given |= {f"max_{name}": min(most, given.get(f"max_{name}", most)) for name, most in room.items()}
     return Need(

@@ -1,6 +1,6 @@
 """The command `recommend`."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from typer import Option
@@ -55,7 +55,7 @@ def recommend(
         raise fastinv.InputError(
             f"--limit {strange[0]}: a limit is max_ or min_ and a metric, as in max_luts"
         )
-    need = {"job": job, "n": n, "modulus": modulus, "target": target, "allow": allow or ()}
+    need: dict[str, Any] = {"job": job, "n": n, "modulus": modulus, "target": target, "allow": allow or ()}
     need |= {"clock_mhz": clock_mhz, "zeroize": zeroize, "weights": numbers("weight", "dsp=100", weight)}
     answer = fastinv.recommend(source, measure=measure, budget=budget, jobs=jobs, **need, **limits | named)
     print(table(answer, "json") if as_json else text.advice(answer))
