@@ -10,7 +10,7 @@ from fastinv.flows.netlist import elaborate
 from fastinv.flows.process import work_folder
 from fastinv.targets import Work, catalogue, options
 
-WIDTH = 32
+WIDTH = 256
 
 
 @cache

@@ -13,13 +13,17 @@ The limbs need 3 more bits than m has. Time counts steps from the end of `clear`
   Command 0 is PLUS with a swap, which makes e = `start`/4 and d = 0.
 - To read d, give PLUS, or MINUS for -d, from some time i on, with no swap. Raise `showing` from time i too,
   and `sample` at time i + top + 1 alone. From time i + 2*top + 3 the result is that value mod m, if |d| < m.
+  With several steps a cycle it comes sooner: after the first cycle that starts no earlier than `sample`.
 """
 
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from amaranth import Cat, Const, Mux, Signal, Value
 
+from .adder import add
 from .cofactor_head import CofactorHead
+from .delay import delayed
 from .skew import HEAD, Accumulator, Number, Skew
 from .unrolled import Track, Unrolled
 
@@ -69,16 +73,16 @@ def cofactor_lane(
         skew = skew.resting(first=2)
     e = Accumulator(skew, "e", fill=0)  # |e| < m
     head = CofactorHead(steps, modulus, e.down[1])
-    d, next_d_head = _d(skew, e, head.e, starts, commands.swap)
+    term, next_d_head = _term(skew, e, head.e, starts, commands)
     doubling = skew.line("doubling", [by == TWICE for by in digit[0]])
 
     # The addend's limb 1 takes in the head's bits too.
-    next_addend = {j: skew.steps[j].wires(f"next_addend{j}", len(d[j][0])) for j in skew.body}
+    next_addend = {j: skew.steps[j].wires(f"next_addend{j}", len(term[j][0])) for j in skew.body}
     negates = steps.previous("negates", [by == MINUS for by in digit[0]])
-    term: Number = {j: list(map(times, digit[j], d[j])) for j in d}  # t, or 0 for t = e; negated by a carry
     skew.add("addend", next_addend, _multiple(skew, modulus, head.k, staged, preloads), term, negates)
     addend = {j: skew.steps[j].previous(f"addend{j}", next_addend[j]) for j in skew.body}  # below 4m in size
     signs = [now & bits[-1] for now, bits in zip(sample, addend[skew.top], strict=True)]
+    hurried = skew.unroll > 1  # such a core is built for time, so the result gets an adder of its own
 
     own: Number = {j: list(map(_own, doubling[j + 1], e.value[j])) for j in skew.body}
     addend_ahead = _above_head(next_addend)
@@ -90,25 +94,45 @@ def cofactor_lane(
         next_term=steps.each("next_term0", _exact, digit[0], next_d_head, width=HEAD),
         addend_bit=[bits[HEAD - 1] for bits in next_addend[1]],
         forcing=showing,
-        forced=skew.steps[skew.top].since("negative", signs),
+        forced=[Const(0)] * skew.unroll if hurried else skew.steps[skew.top].since("negative", signs),
     )
-    return Cat(limb[0] for limb in addend.values())
+    shown = [limb[0] for limb in addend.values()]
+    return _reduced(skew, shown, modulus) if hurried else Cat(shown)
 
 
-def _d(skew: Skew, e: Accumulator, e_head: Track, starts: list[Value], swap: Number) -> tuple[Number, Track]:
-    """d as the addend needs it, a step ahead of e, and the head's bits of it a step further ahead.
+def _reduced(skew: Skew, limbs: list[Value], modulus: Value) -> Value:
+    """The value, plus m if it is negative. The sum climbs as the limbs settle, before the sign is known."""
+    value, sums, carry = Cat(limbs), [], Const(0)
+    padded = Cat(modulus, Const(0, len(value)))
+    ends = list(accumulate(map(len, limbs)))[:: -skew.unroll]  # of the limbs that settle in one cycle
+    for low, high in pairwise([0, *reversed(ends)]):
+        total = add(value[low:high], padded[low:high], carry).named(skew.m, "plus_modulus")
+        sums.append(total.bits)
+        carry = delayed(skew.m, total.carry, "plus_modulus_carry")
+    return delayed(skew.m, Mux(value[-1], Cat(sums), value)[: len(modulus)], "reduced")  # below m
+
+
+def _term(
+    skew: Skew, e: Accumulator, e_head: Track, starts: list[Value], commands: Commands
+) -> tuple[Number, Track]:
+    """t a step ahead of e, but 0 for t = e and NOT d for -d; and the head's bits of d a step further ahead.
 
     A swap takes e straight from its adder, so d needs only a clock enable. The two bits that come down
     from the limb above are a step later, and take a multiplexer.
     """
-    d = {}
+    (digit, swap), term = commands, {}
     d_head, next_d_head = _held(skew.steps[0], "d0", swap[1], e_head, starts[0])
     for j in skew.body:
         steps = skew.steps[j]
         low, _ = _held(steps, f"d{j}", swap[j], [bits[2:] for bits in e.total[j]], starts[j][:-2])
-        _, high = _held(steps, f"d_high{j}", swap[j + 1], [bits[-2:] for bits in e.value[j]], starts[j][-2:])
-        d[j] = list(map(Cat, low, high))
-    return d | {1: list(map(Cat, d_head, d[1]))}, next_d_head
+        late = [bits[-2:] for bits in e.value[j]]
+        old, high = _held(steps, f"d_high{j}", swap[j + 1], late, starts[j][-2:])
+        d = list(map(Cat, low, high))
+        term[j] = list(map(times, digit[j], map(Cat, d_head, d) if j == 1 else d))
+        for s in range(1, skew.unroll):
+            tops = (times(digit[j][s], Mux(swap[j + 1][s], each, old[s])) for each in (0, 3))
+            term[j][s] = Cat(term[j][s][:-2], steps.chosen_late(f"term_top{j}", late[s], *tops))
+    return dict(term), next_d_head
 
 
 def _held(steps: Unrolled, name: str, take: Track, new: Track, start: Value) -> tuple[Track, Track]:

@@ -45,6 +45,12 @@ class Unrolled:
         """`wires` that synthesis must keep, so that it does not trade a loop's depth for a few LUTs."""
         return [Signal(width, name=f"{name}_step{step}", attrs={"keep": 1}) for step in range(self.unroll)]
 
+    def chosen_late(self, name: str, late: Value, if_low: Value, if_high: Value) -> Value:
+        """Each bit as that of `late` chooses. The cases are kept, so that `late` passes only one LUT."""
+        low, high = (Signal(len(late), name=f"{name}_if{bit}", attrs={"keep": 1}) for bit in (0, 1))
+        self.m.d.comb += [low.eq(if_low), high.eq(if_high)]
+        return late & high | ~late & low
+
     def previous(self, name: str, track: Track, start: int | Value = 0) -> Track:
         """`track` one step earlier: a register in the first step of a cycle, a wire in the others."""
         # A flip-flop's own set or reset can only be used if its power-up value is the same.

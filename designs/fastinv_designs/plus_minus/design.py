@@ -23,7 +23,7 @@ class _FullWidth(Zeroizable):
     def proposals(cls, n: int, fabric: Fabric, most_luts: float) -> Iterator[Proposal]:
         divides = cls.job is MOD_DIV
         yield Proposal({"q": 41 if divides else 31}, (6.5 + divides) * n)
-        yield Proposal({"unroll": 2, "q": 25}, (16 + divides) * n)
+        yield Proposal({"unroll": 2, "q": 25}, (18 + divides) * n)
 
     @property
     def steps(self) -> int:

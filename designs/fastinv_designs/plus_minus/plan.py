@@ -36,5 +36,5 @@ class Plan:
 
     @property
     def compute_cycles(self) -> int:
-        """The sign returns to the head, and the addition of m climbs to the top."""
-        return ceil_div(self.sample + len(self.widths) + 1, self.unroll)
+        """At a step a cycle, the sign returns to the head, and the addition of m then climbs to the top."""
+        return 1 + (ceil_div(self.sample, self.unroll) if self.unroll > 1 else self.sample + len(self.widths))

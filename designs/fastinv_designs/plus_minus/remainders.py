@@ -7,7 +7,7 @@ moves y from d to e.
 
 from collections.abc import Sequence
 
-from amaranth import Const, Mux, Signal, Value
+from amaranth import Cat, Const, Mux, Signal, Value
 
 from ..blocks.cofactor_lane import Commands, times
 from ..blocks.skew import HEAD, Accumulator, Number, Skew
@@ -44,6 +44,10 @@ def remainders(
             takes = wants_x[j] | swap[j][0]
         else:
             source, takes = Mux(wants_x[j], ~x_limb, next_f[j][-1]), wants_x[j] | ~steps.clear
+        if j and skew.unroll > 1:
+            g_bits, by = g_limbs[j][-1][-2:], (m_limb[-2:], swap[j][-1], placing[j][-1])
+            tops = (Mux(wants_x[j], ~x_limb[-2:], _next_f(f[j][-1][-2:], each, *by)) for each in (0, 3))
+            source = Cat(source[:-2], steps.chosen_late(f"f_top{j}", g_bits, *tops))
         with skew.m.If(takes):
             skew.m.d.sync += registers[j].eq(source)
 
@@ -53,7 +57,7 @@ def remainders(
     return Commands(digit, swap), skew.steps[skew.top].previous("g_carried", carry_out)
 
 
-def _next_f(f: Value, g: Value, modulus: Value, swap: Value, placing: Value) -> Value:
+def _next_f(f: Value, g: Value | int, modulus: Value, swap: Value, placing: Value) -> Value:
     return Mux(swap, Mux(placing, modulus, g), f)
 
 
