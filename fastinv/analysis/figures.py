@@ -4,7 +4,7 @@ import json
 from importlib.metadata import version
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import pandas as pd
 
@@ -19,15 +19,13 @@ from .fonts import FAMILY, coverage, warn_of_missing
 from .fronts import Group, declared, groups
 from .naming import axis_label, slug
 from .sources import load
+from .styles import FORMATS, SAVING
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 MOST_PANELS = 24
 PUBLISHED = "experiments/published/rows.json"  # `fastinv.papers.published()`, which is a layer above
-# No dates, so that the same rows give the same bytes.
-_METADATA: dict[str, dict[str, Any]] = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
-_SAVING = {"svg.hashsalt": "fastinv", "pdf.fonttype": 42}  # publishers refuse Type 3 fonts
 
 
 def plot(
@@ -79,7 +77,7 @@ def save_figures(
     paths = []
     for group in contests:
         name = slug(f"{group.job}-n{group.n}-{group.target}-{group.timing_source or 'synth'} {y or ''}")
-        files = [Path(folder) / f"{name}.{suffix}" for suffix in _METADATA]
+        files = [Path(folder) / f"{name}.{suffix}" for suffix in FORMATS]
         beside = published_beside(group, overlay)
         stamp = _stamp(group, beside)
         try:
@@ -125,9 +123,9 @@ def _write(group: Group, y: str | None, published: list[Row], files: list[Path],
     files[0].parent.mkdir(parents=True, exist_ok=True)
     # Matplotlib embeds some installed fonts, Noto CJK among them, as broken Type 42 fonts.
     borrows = set(coverage(group.points + published).values()) - {FAMILY, None}
-    with style.context(["default", _SAVING, {"pdf.fonttype": 3} if borrows else {}]):
+    with style.context(["default", SAVING, {"pdf.fonttype": 3} if borrows else {}]):
         figure = compose([Panel(group, None, y, published)])
-        for file, (suffix, metadata) in zip(files, _METADATA.items(), strict=True):
+        for file, (suffix, metadata) in zip(files, FORMATS.items(), strict=True):
             # Renamed when whole, since a cut-off file may already hold the stamp.
             partial = file.with_name(f".{file.name}.partial")
             figure.savefig(partial, format=suffix, dpi=200, metadata=metadata | {"Creator": stamp})

@@ -1,4 +1,4 @@
-"""A colour and a shape for each design, and a fill for what is not like for like.
+"""How figures look: a colour and a shape for each design, and a fill for what is not like for like.
 
 Colours are Okabe and Ito's and Paul Tol's, which stay apart under colour blindness, and no two designs
 of a job share a shape. The papers' designs are cool, fastinv's are warm and outlined, and users' are black.
@@ -6,11 +6,16 @@ of a job share a shape. The papers' designs are cool, fastinv's are warm and out
 
 from dataclasses import dataclass
 from itertools import cycle
+from typing import Any
 
 from fastinv.results.rows import Row
 
 from .fronts import split
 from .naming import caveats, marks, printable
+
+# Their metadata has no dates, so that the same rows give the same bytes.
+FORMATS: dict[str, dict[str, Any]] = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
+SAVING = {"svg.hashsalt": "fastinv", "pdf.fonttype": 42}  # publishers refuse Type 3 fonts
 
 _BLUE, _SKY, _GREEN, _GREY, _INDIGO = "#0072b2", "#56b4e9", "#009e73", "#777777", "#332288"
 _LOOKS = {

@@ -19,16 +19,13 @@ from fastinv.results.rows import Row
 from .fronts import Group, split
 from .naming import marks, number, printable, remarks, seed_note, settings, spell
 
-_LATEX = {char: f"\\{char}" for char in "&%$#_{}"} | {
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-    "[": "{[}",  # after a line break, LaTeX would read [ and * as its arguments
-    "*": "{*}",
-}
+LATEX_ESCAPES = str.maketrans(
+    {char: f"\\{char}" for char in "&%$#_{}"}
+    | {char: f"{{{char}}}" for char in "[*"}  # after a line break, they would be its arguments
+    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
+    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}"}
+    | {"µ": r"$\mu$", "·": r"$\cdot$", "±": r"$\pm$"}
+)
 
 
 @dataclass(frozen=True)
@@ -156,7 +153,7 @@ def _markdown(section: Section) -> str:
 
 def _latex(section: Section) -> str:
     def escape(text: str) -> str:
-        return "".join(_LATEX.get(char, char) for char in text)
+        return text.translate(LATEX_ESCAPES)
 
     lines, numeric = section.render(escape)
     head, *body = (" & ".join(line) + r" \\" for line in lines)

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from matplotlib import style
 from matplotlib.axes import Axes
 
 from fastinv.analysis.drawing import FAINT, INK, PLAIN, Picture, Scale
+from fastinv.analysis.styles import FORMATS, SAVING
 
 from .cells import Cell, Paper, Table, Trend
 from .trends import FEWEST, pairs
@@ -17,9 +17,6 @@ from .verdicts import FITTED, NOT_COMPARABLE
 _LOOKS = [("#0072b2", "o"), ("#d55e00", "s"), ("#009e73", "^"), ("#cc79a7", "D"), ("#332288", "v")]
 _AXES = {"n": "Operand width n (bits)", "q": "Word width q (bits)", "arch": "Shifter width arch (bits)"}
 _COLUMNS = 3
-# No dates, so that the same cells give the same bytes.
-_METADATA: dict[str, dict[str, Any]] = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
-_SAVING = {"svg.hashsalt": "fastinv", "pdf.fonttype": 42}  # publishers refuse Type 3 fonts
 
 
 @dataclass(frozen=True)
@@ -51,7 +48,7 @@ def draw(paper: Paper, tables: Sequence[Table], folder: Path) -> dict[str, str]:
         "figure4": ("Figure 4: throughput per area", [*_per_area(tables[0])] if paper.figure4 else []),
     }
     for name, (title, panels) in charts.items():
-        for suffix in _METADATA:
+        for suffix in FORMATS:
             (folder / f"{name}.{suffix}").unlink(missing_ok=True)
         if panels:
             _write(title, panels, folder / name)
@@ -130,12 +127,12 @@ def _per_area(table: Table) -> Iterator[Panel]:
 def _write(title: str, panels: list[Panel], stem: Path) -> None:
     columns = 2 if len(panels) == 4 else min(len(panels), _COLUMNS)
     rows = -(-len(panels) // columns)
-    with style.context(["default", _SAVING]):
+    with style.context(["default", SAVING]):
         figure = Picture(figsize=(max(4.0 * columns, 5.5), 4.2 * rows + 0.3), layout="constrained")
         figure.suptitle(title, fontsize=11, color=INK, **PLAIN)
         for place, panel in enumerate(panels, 1):
             _panel(figure.add_subplot(rows, columns, place), panel)
-        for suffix, metadata in _METADATA.items():
+        for suffix, metadata in FORMATS.items():
             figure.savefig(stem.with_suffix(f".{suffix}"), dpi=130, metadata=metadata)
             figure.set_layout_engine("none")  # laying out takes most of the time, and once is enough
 

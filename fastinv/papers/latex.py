@@ -3,20 +3,14 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from fastinv.analysis.tables import LATEX_ESCAPES
+
 from .cells import Table
 from .layout import NOTE_HEADINGS, Text, layout
 
-_ESCAPES = str.maketrans(
-    {char: f"\\{char}" for char in "&%$#_{}"}
-    | {char: f"{{{char}}}" for char in "[*"}  # after a line break, they would be its arguments
-    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
-    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}"}
-    | {"µ": r"$\mu$", "·": r"$\cdot$", "±": r"$\pm$"}
-)
-
 
 def escaped(text: str) -> str:
-    return " ".join(text.split()).translate(_ESCAPES).replace("--", "-{}-")
+    return " ".join(text.split()).translate(LATEX_ESCAPES).replace("--", "-{}-")
 
 
 def document(title: str, tables: Iterable[Table]) -> str:
