@@ -4,7 +4,6 @@ import random
 import pytest
 
 import fastinv
-from fastinv.core.limits import MAX_EXHAUSTIVE_CASES
 from fastinv.sim.simulation import Bench
 from fastinv_designs.blocks.plus_minus import quarter, run
 from fastinv_designs.blocks.skew import limb_widths
@@ -98,27 +97,10 @@ def test_z_turns_round_at_every_size():
 
 
 @slow
-def test_every_division_at_the_widest_that_is_allowed():
-    n = 7
-    assert sum(m * m for m in range(3, 2**n, 2)) <= MAX_EXHAUSTIVE_CASES
-    verdict = fastinv.verify("plus_minus_div", n=n, exhaustive=True)
+def test_every_division_of_8_bits():
+    verdict = fastinv.verify("plus_minus_div", n=8, exhaustive=True)
     assert verdict.ok, verdict
-    assert verdict.simulated_cases == verdict.cases
-
-
-@slow
-def test_every_divisor_at_8_bits():
-    """The dividends are those whose quotients are at both ends, the largest, and one at random."""
-    rng = random.Random(1)
-    cases = [
-        {"m": m, "x": x, "y": y}
-        for m in range(3, 256, 2)
-        for x in range(m)
-        for y in {0, x, -x % m, m - 1, rng.randrange(m)}
-    ]
-    runs = fastinv.run("plus_minus_div", cases, n=8)
-    assert len(runs) == len(cases)
-    assert [each.fault for each in runs if each.fault] == []
+    assert verdict.simulated_cases == verdict.cases == sum(m * m for m in range(3, 256, 2))
 
 
 def public_pairs(shared):

@@ -124,17 +124,11 @@ def test_z_turns_round_at_every_size(stages, fused):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("name", "n"), [("ring_any", 8), ("ring_div", 6)])
-def test_every_input(name, n):
+@pytest.mark.parametrize("name", ["ring_any", "ring_div"])
+def test_every_input(name):
     """test_every_design.py tries those of the other two."""
-    verdict = assert_verified(fastinv.design(name, n=n, q=4, stages=2), exhaustive=True)
+    verdict = assert_verified(fastinv.design(name, n=8, q=4, stages=2), exhaustive=True)
     assert verdict.simulated_cases == verdict.cases > 40_000
-
-
-@pytest.mark.slow
-def test_every_division_of_8_bits_for_three_numerators():
-    cases = [{"m": m, "x": x, "y": y} for m in range(3, 256, 2) for x in range(m) for y in (0, m // 3, m - 1)]
-    assert assert_verified(RingDiv(n=8, q=4, stages=2), cases=cases).simulated_cases == len(cases)
 
 
 def public_pairs(shared):
