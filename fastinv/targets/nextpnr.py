@@ -30,6 +30,7 @@ class RouteOptions(BaseModel, frozen=True, extra="forbid", strict=True):
     spreading: float | None = Field(
         None, gt=0, le=1, description="how fast it spreads cells; less takes longer"
     )
+    density: float | None = Field(None, gt=0, le=1, description="how full it packs a region at most")
     freq: int = parameter(300, "the clock that nextpnr aims at, in MHz", least=1, most=2000)
     tmg_ripup: bool = parameter(False, "rip up routes that miss timing")
 
@@ -67,6 +68,7 @@ class NextpnrTarget(YosysTarget):
         numbers |= {
             "--placer-heap-timingweight": options.timing_weight,
             "--placer-heap-alpha": options.spreading,
+            "--placer-heap-beta": options.density,
         }
         return [
             *self.device.split(),
