@@ -50,6 +50,6 @@ def test_the_manual_has_the_frontier_tables_and_no_further_figure_is_missed():
     command = [sys.executable, "benchmarks/frontier.py"]
     tables = subprocess.run(command, cwd=ROOT, check=True, capture_output=True, text=True).stdout
     missed = [line.split("|")[1].strip() for line in tables.splitlines() if "MISSED" in line]
-    assert missed == ["`inverse` 256, us", "`mod_div` 256", "`inverse` 2048, area x `cycles`"]
+    assert missed == ["`inverse` 256, us"]
     for table in tables.split("\n\n"):
         assert table in (ROOT / "docs" / "frontier.md").read_text()
