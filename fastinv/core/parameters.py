@@ -42,16 +42,21 @@ def choices(field: FieldInfo) -> list[Any]:
     return [value for option in options if get_origin(option) is Literal for value in get_args(option)]
 
 
+def _admits(annotation: Any, kind: type) -> bool:
+    """Whether `kind` is the annotation, or is inside it, as in `Annotated[str, ...] | None`."""
+    return annotation is kind or any(_admits(each, kind) for each in get_args(annotation))
+
+
 def coerce(field: FieldInfo, value: Any) -> Any:
     """`value` as its own type, when it comes as command-line text or from a DataFrame."""
     if isinstance(value, str):
-        if str in (field.annotation, *get_args(field.annotation)):
+        if _admits(field.annotation, str):
             return value
         word = value.strip().lower()
         named = {choice.lower(): choice for choice in choices(field) if isinstance(choice, str)}
         if word in named or word in _WORDS:
             return (_WORDS | named)[word]
-        if float in (field.annotation, *get_args(field.annotation)):
+        if _admits(field.annotation, float):
             with suppress(ValueError):
                 return float(word)
         return value if named or field.annotation is bool else parse_number(value)

@@ -1,6 +1,6 @@
 import csv
 import random
-from math import log
+from math import inf, log
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -21,7 +21,7 @@ class Invented:
     """A scheduler whose area, cycles and noisy clock follow from the parameters."""
 
     def __init__(self):
-        self.routed = []
+        self.routed, self.end = [], inf
         self.store = SimpleNamespace(put_row=lambda row, source: None)
         self.flow = SimpleNamespace(source=lambda request: "")
 
