@@ -25,7 +25,7 @@ class Invented:
         self.store = SimpleNamespace(put_row=lambda row, source: None)
         self.flow = SimpleNamespace(source=lambda request: "")
 
-    def run(self, requests, keep=True):
+    def run(self, requests, keep=True, deadline=None):
         return [self.row(request) for request in requests]
 
     def figures(self, design):
