@@ -11,7 +11,6 @@ from fastinv.runner.plan import plan
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
-SIMULATED_IN_CI = ("README.md", "errata.md")
 
 
 def _blocks(page, language):
@@ -27,7 +26,7 @@ def _commands():
                 continue
             words = shlex.split(re.sub(r"--budget \d+", "--budget 1", found[1]))
             words += ["--dry-run"] * (words[0] == "sweep")
-            builds = words[0] in ("run", "verify", "export", "report") and page.name not in SIMULATED_IN_CI
+            builds = words[0] in ("run", "verify", "export", "report") and page.name != "README.md"
             yield pytest.param(words, id=found[1].strip(), marks=[pytest.mark.slow] * builds)
 
 

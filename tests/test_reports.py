@@ -24,7 +24,7 @@ def test_shipped_cycles_are_those_of_the_models():
 
 
 def measured_points():
-    """The arguments and the hash of each. The narrowest of each design runs in CI, and the rest are slow."""
+    """The arguments and the hash of each. The narrowest of each design runs in CI, unless it is large."""
     points = set()
     for file in ROOT.glob("reports/*/results.json"):
         for row in json.loads(file.read_text()):
@@ -33,9 +33,10 @@ def measured_points():
         for point, hashed in json.loads(file.read_text()).items():
             points |= {(int(point.split()[1].removeprefix("n=")), point, hashed)} if hashed else set()
     seen = set()
-    for _, point, hashed in sorted(points):
+    for n, point, hashed in sorted(points):
         name = point.split()[0]
-        yield pytest.param(point, hashed, id=point, marks=[pytest.mark.slow] * (name in seen))
+        is_large = n > 256 or name == "pipelined"
+        yield pytest.param(point, hashed, id=point, marks=[pytest.mark.slow] * (name in seen or is_large))
         seen.add(name)
 
 

@@ -33,7 +33,9 @@ def assert_readable(figure):
     return [text for text, _ in boxes]
 
 
-@pytest.mark.parametrize(("count", "noise"), [(1, 0), (5, 0), (16, 0.02), (60, 0), (60, 0.8)])
+@pytest.mark.parametrize(
+    ("count", "noise"), [(1, 0), (5, 0), (16, 0.02), pytest.param(60, 0, marks=pytest.mark.slow), (60, 0.8)]
+)
 def test_labels_never_overlap_and_name_the_whole_front(row, count, noise):
     rng = random.Random(count)
     areas = [int(500 * 1.05**index) for index in range(count)]

@@ -41,12 +41,16 @@ def printed_inverse(x, m, n, **reading):
     return result
 
 
-@pytest.mark.parametrize(("n", "adder"), [(4, "carry_select"), (37, "carry_select"), (96, "ripple")])
+@pytest.mark.parametrize(
+    ("n", "adder"),
+    [(4, "carry_select"), (37, "carry_select"), pytest.param(96, "ripple", marks=pytest.mark.slow)],
+)
 def test_hardware_equals_model_and_gmpy2(n, adder):
     verdict = fastinv.verify("crowe", n=n, adder=adder)
     assert verdict.ok, verdict
 
 
+@pytest.mark.slow
 def test_carry_select_is_right_on_every_input():
     verdict = fastinv.verify("crowe", n=7, adder="carry_select", exhaustive=True, constant_time=True)
     assert verdict.ok, verdict

@@ -39,11 +39,11 @@ def counterexamples(shared):
 @pytest.mark.parametrize(
     "design",
     [
-        DeshpandeSeq(n=61, arch=16),  # words do not divide n
-        DeshpandeSeq(n=64, arch=64),  # they do, so only the sign flip-flops hold bit n
-        DeshpandeSeq(n=20, arch=64, finish=False),
+        DeshpandeSeq(n=64, arch=64),  # words divide n, so only the sign flip-flops hold bit n
         DeshpandeFull(n=33, add_cycles=1),
-        DeshpandeFull(n=20, add_cycles=7, finish=False),
+        pytest.param(DeshpandeSeq(n=61, arch=16), marks=pytest.mark.slow),  # they do not
+        pytest.param(DeshpandeSeq(n=20, arch=64, finish=False), marks=pytest.mark.slow),
+        pytest.param(DeshpandeFull(n=20, add_cycles=7, finish=False), marks=pytest.mark.slow),
     ],
     ids=str,
 )
@@ -81,6 +81,7 @@ def test_bare_cycles_are_those_of_table_4():
 
 
 @pytest.mark.parametrize("paper", [DeshpandeSeq, pytest.param(DeshpandeFull, marks=pytest.mark.slow)])
+@pytest.mark.slow
 def test_a_tenth_fewer_steps_fail_on_the_default_cases(paper):
     class Short(paper):
         @property

@@ -14,8 +14,9 @@ from fastinv_designs.elgamal.model import barrett_constant
 D1, D2 = {"inverter": "fermat"}, {"inverter": "deshpande_seq"}
 
 
-def point(name, **params):
-    return pytest.param(name, params, id=" ".join([name, *(f"{k}={v}" for k, v in params.items())]))
+def point(name, marks=(), **params):
+    label = " ".join([name, *(f"{k}={v}" for k, v in params.items())])
+    return pytest.param(name, params, id=label, marks=marks)
 
 
 def decryptions(n, keys):
@@ -32,11 +33,11 @@ def decryptions(n, keys):
     [
         point("modmul", n=64),
         point("modmul", n=61, q=7, reduction="mersenne", dsp=False),
-        point("modmul", n=13, q=13, reduction="mersenne"),
+        point("modmul", pytest.mark.slow, n=13, q=13, reduction="mersenne"),
         point("modexp", n=21, q=4),
         point("fermat", n=7, reduction="mersenne"),
         point("elgamal", n=17, q=5),
-        point("elgamal", n=19, **D2),
+        point("elgamal", pytest.mark.slow, n=19, **D2),
     ],
 )
 def test_hardware_equals_model_and_gmpy2(name, params):
@@ -74,6 +75,7 @@ def test_boringssl_products(shared):
 
 @pytest.mark.parametrize("inverter", [D1, D2], ids=["D1", "D2"])
 @pytest.mark.parametrize("n", [127, pytest.param(1279, marks=pytest.mark.slow)])
+@pytest.mark.slow
 def test_decryption_takes_the_same_cycles_for_every_key(n, inverter):
     keys = [1, 2**n - 3] + [0, 2**n - 1, random.Random(0).getrandbits(n)] * (n < 1000)
     cases = list(decryptions(n, keys))

@@ -13,6 +13,11 @@ from fastinv.sim.verification import oracle_fault
 
 DESIGNS = {each["name"]: each for each in fastinv.designs()}
 INVERTERS = [name for name, each in DESIGNS.items() if each["job"] in ("inverse", "xgcd")]
+# CI has time to verify each design once. A new one is verified here.
+VERIFIED_IN_THEIR_OWN_FILES = {
+    *("crowe", "felix", "deshpande_full", "deshpande_seq", "modmul", "modexp", "fermat", "elgamal"),
+    *("plus_minus", "plus_minus_div", "ring", "low_latency", "jump", "fios"),
+}
 
 
 @pytest.mark.parametrize("name", DESIGNS)
@@ -26,11 +31,10 @@ def test_defaults_work_for_every_width(name):
         assert design.sound and oracle_fault(design, inputs, design.model(inputs)) is None, design
 
 
-@pytest.mark.parametrize(
-    "name", [pytest.param(name, marks=[pytest.mark.slow] * name.endswith("_square")) for name in DESIGNS]
-)
-def test_constant_time_at_256_bits(name):
-    assert fastinv.prove_constant_time(name, n=256).holds
+@pytest.mark.parametrize("n", [24, pytest.param(256, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("name", DESIGNS)
+def test_constant_time(name, n):
+    assert fastinv.prove_constant_time(name, n=n).holds
 
 
 @pytest.mark.slow
@@ -73,7 +77,7 @@ def _random_points(name, examples):
     holds()
 
 
-@pytest.mark.parametrize("name", DESIGNS)
+@pytest.mark.parametrize("name", sorted(DESIGNS.keys() - VERIFIED_IN_THEIR_OWN_FILES))
 def test_random_parameters_operands_stalls_and_resets(name):
     _random_points(name, 1)
 

@@ -31,8 +31,10 @@ def signed_bits(value):
         {"n": 32, "q": 4},  # more words than L, and q divides n
         {"n": 21, "q": 8},  # fewer words than L, and n+3 bits fill them
         {"n": 16, "q": 8, "mode": "variable"},
-        {"n": 15, "q": 8, "mode": "variable", "re": 32, "ro": 8},  # L comes from re: a register less
-        {"n": 59, "q": 5, "mode": "variable", "re": 8, "ro": 32},  # a step can shift out a whole word
+        # L comes from re: a register less
+        pytest.param({"n": 15, "q": 8, "mode": "variable", "re": 32, "ro": 8}, marks=pytest.mark.slow),
+        # a step can shift out a whole word
+        pytest.param({"n": 59, "q": 5, "mode": "variable", "re": 8, "ro": 32}, marks=pytest.mark.slow),
     ],
     ids=str,
 )

@@ -16,8 +16,8 @@ class TenthShort(Jump):
     [
         pytest.param({"n": 145, "q": 8, "memory": "block"}, marks=pytest.mark.slow),  # the most for q=8
         {"n": 20, "q": 8},  # loads in fewer cycles than a stale end of a pass would take to die out
-        {"n": 100, "q": 9, "memory": "lut"},  # no word of padding
-        {"n": 13, "q": 33, "fixed_modulus": 8191},  # loads in one cycle, and makes one jump
+        pytest.param({"n": 100, "q": 9, "memory": "lut"}, marks=pytest.mark.slow),  # no word of padding
+        pytest.param({"n": 13, "q": 33, "fixed_modulus": 8191}, marks=pytest.mark.slow),  # makes one jump
     ],
     ids=str,
 )
@@ -43,6 +43,7 @@ def test_the_documented_cycle_counts(n, cycles):
     assert Jump(n=n).timing().cycles == cycles
 
 
+@pytest.mark.slow
 def test_the_vectors_of_libsecp256k1(shared):
     runs = fastinv.run("jump", vectors=shared / "vectors/inverse_secp256k1.json", n=256)
     assert runs

@@ -139,6 +139,7 @@ def test_boringssl_products(shared, n, d):
         *[pytest.param(n, d, marks=slow) for n, d in ((512, 16), (1024, 16), (1024, 32), (1024, 64))],
     ],
 )
+@slow
 def test_the_counterexamples_to_the_paper_come_out_right(shared, n, d):
     file = vectors(shared, "paper_counterexamples.json")
     entries = [
@@ -158,6 +159,7 @@ def test_the_counterexamples_to_the_paper_come_out_right(shared, n, d):
 @pytest.mark.parametrize("design", [San, SanSquare])
 @pytest.mark.parametrize("n", [31, 32])
 @pytest.mark.parametrize("mul_cycles", [1, 2, 3, 7])
+@slow
 def test_digit_multipliers_counts_those_of_the_netlist(design, n, mul_cycles):
     point = design(n=n, d=6 if n == 32 else 8, mul_cycles=mul_cycles)
     assert rtlil.convert(point.hardware()).count("cell $mul ") == point.digit_multipliers
@@ -222,7 +224,9 @@ def test_d3_redundant_lower_halves_can_carry_two():
     assert_right(San(n=64), [case])
 
 
-@pytest.mark.parametrize("faulty", [AlwaysCarriesOne, NeverCarriesTwo, SquareNeverCarriesTwo])
+@pytest.mark.parametrize(
+    "faulty", [AlwaysCarriesOne, NeverCarriesTwo, pytest.param(SquareNeverCarriesTwo, marks=slow)]
+)
 @pytest.mark.parametrize("n", [64, pytest.param(256, marks=slow)])
 def test_d3_verify_finds_a_wrong_carry_that_hardware_and_model_share(faulty, n):
     design, rng = faulty(n=n, d=32), random.Random(3)

@@ -11,7 +11,7 @@ HERE = Path(__file__).parent
 # Between them: words of odd widths and above 32 bits, signed outputs, a count, host inputs, a fixed modulus,
 # and packed inputs with many operations in flight.
 POINTS = {
-    "p256": ("low_latency", {"n": 256, "q": 32, "unroll": 1}),
+    "p256": ("plus_minus", {"n": 256}),
     "signed": ("felix", {"n": 30, "q": 7}),
     "counted": ("san_square", {"n": 12, "d": 6}),
     "wide": (f"{HERE / 'user' / 'adapter.py'}:Doubler", {"n": 70, "fixed_modulus": 2**70 - 35}),

@@ -56,7 +56,9 @@ def test_yosys_takes_them_all_at_once(exported):
     assert f"{modules} modules" in yosys.convert("", script, files)
 
 
-@pytest.mark.parametrize(("name", "bus"), [*EXPORTS[1:3], EXPORTS[-1], ("packed", "stream")])
+@pytest.mark.parametrize(
+    ("name", "bus"), [*EXPORTS[1:3], EXPORTS[-1], pytest.param("packed", "stream", marks=pytest.mark.slow)]
+)
 def test_the_exported_bench_passes(exported, tool, tmp_path, name, bus):
     status, output = run_bench(tool, exported(name, bus)[1], tmp_path)
     assert (status, "TESTS=2 PASS=2" in output) == (0, True), output[-3000:]

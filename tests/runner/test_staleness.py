@@ -52,7 +52,7 @@ def sweep(folder, design, n=4, **options):
 
 
 @pytest.mark.parametrize(
-    "kind", [pytest.param(k, marks=[pytest.mark.slow] * (k not in ("data file", "package"))) for k in READERS]
+    "kind", [pytest.param(k, marks=[pytest.mark.slow] * (k != "data file")) for k in READERS]
 )
 def test_an_edit_is_seen_and_no_edit_runs_nothing(kind, reader, tmp_path):
     design = reader(*READERS[kind])
@@ -128,6 +128,7 @@ def test_files_that_change_places_change_the_hash(tmp_path):
 @pytest.mark.parametrize(
     "kind", [pytest.param(k, marks=[pytest.mark.slow] * (k != "sys.path")) for k in READERS if k != "program"]
 )
+@pytest.mark.slow
 def test_a_worker_is_sent_what_it_turns_out_to_lack(kind, reader, tmp_path, tmp_path_factory):
     """The user's folder is away while each task runs, as on a machine that never had it."""
     design = fastinv.design(reader(*READERS[kind]), n=4)

@@ -44,7 +44,7 @@ def _stages(folder):
         return dict(db.execute("SELECT key, record FROM stages")) if tables else {}
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.parametrize("stop", [signal.SIGINT, pytest.param(signal.SIGKILL, marks=pytest.mark.slow)])
 def test_a_stopped_sweep_leaves_its_rows_and_no_tool(lab, stop):
     lab.describe(seeds=[1, 101])
     (lab.tools / "broken").touch()

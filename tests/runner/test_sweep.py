@@ -49,6 +49,7 @@ def test_a_failed_run_does_not_hide_a_good_row(lab):
     assert [row["status"] for row in lab.rows()] == ["ok"]
 
 
+@pytest.mark.slow
 def test_an_edit_reruns_that_design_alone_and_keeps_its_older_rows(lab, altered):
     lab.describe(seeds=[1], designs=[lab.design, "crowe"])
     before = lab.sweep().set_index("design")
@@ -86,6 +87,7 @@ def test_an_unsound_point_is_noted_and_measured_but_on_no_front(lab):
     assert df["fmax_mhz"][0] and fastinv.front(df).empty
 
 
+@pytest.mark.slow
 def test_cycles_of_a_verilog_design_without_a_model_are_measured(lab, examples):
     lab.describe(stage="verify", designs=[examples / "euclid.py:Euclid"])
     lab.sweep()

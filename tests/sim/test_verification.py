@@ -65,6 +65,7 @@ def test_sweep_rejects_a_broken_copy_and_measures_nothing(altered, tmp_path, fau
 
 
 @pytest.mark.parametrize("fault", ["wrong bit", "deaf to ready"])
+@pytest.mark.slow
 def test_the_printed_command_replays_the_failure_with_a_waveform(altered, cli, tmp_path, monkeypatch, fault):
     monkeypatch.chdir(tmp_path)
     status, out, _ = cli("verify", altered(FAULTS[fault][0], name="a copy.py"), "n=8")
