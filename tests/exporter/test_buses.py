@@ -14,7 +14,7 @@ from fastinv.flows import yosys
 from fastinv.flows.netlist import elaborate
 from fastinv_designs.pipelined.core import PipelinedCore
 
-EXPORTS = [("p256", "axis"), ("counted", "axis"), ("signed", "stream")]
+EXPORTS = [("wide", "axis"), ("counted", "axis"), ("signed", "stream")]
 EXPORTS += [("signed", "axil"), ("counted", "axil"), ("wide", "axil")]
 
 
