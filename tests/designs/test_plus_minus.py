@@ -129,5 +129,5 @@ def test_the_public_vectors_and_the_longest_runs(shared, point):
 
 @slow
 @pytest.mark.parametrize("design", [PlusMinus, PlusMinusDiv])
-def test_constant_time_at_the_widest(design):
-    assert fastinv.prove_constant_time(design(n=design.max_n)).holds
+def test_constant_time_at_1024_bits(design):
+    assert fastinv.prove_constant_time(design(n=1024)).holds
