@@ -113,6 +113,7 @@ def test_b6_the_scale_follows_the_datapath_and_not_the_modulus():
     assert (run.values["inverse"], run.scale_bits) == (scaled_inverse(5, 13, 8), 16)
 
 
+@pytest.mark.slow
 def test_secp256k1_vectors(shared):
     runs = fastinv.run("crowe", n=256, vectors=shared / "vectors/inverse_secp256k1.json")
     assert {(run.fault, run.compute_cycles, run.scale_bits) for run in runs} == {(None, 515, 512)}

@@ -95,6 +95,7 @@ def test_a_tenth_fewer_steps_fail_on_the_default_cases(paper):
 
 
 @pytest.mark.parametrize("name", ["deshpande_seq", "deshpande_full"])
+@pytest.mark.slow
 def test_a1_an_input_without_an_inverse_is_flagged(name):
     for m, x, printed in [(7, 0, 0), (9, 3, 1)]:
         steps = step_bound(m.bit_length())
@@ -108,6 +109,7 @@ def test_a1_an_input_without_an_inverse_is_flagged(name):
     [DeshpandeSeq(n=20, arch=64, finish=False), DeshpandeFull(n=20, add_cycles=7, finish=False)],
     ids=str,
 )
+@pytest.mark.slow
 def test_a2_the_bare_core_returns_a_wide_signed_multiple(design):
     rng, m = random.Random(0), 2**20 - 3
     inputs = [{"m": 3, "x": 1}] + [{"m": m, "x": rng.randrange(1, m)} for _ in range(8)]

@@ -45,6 +45,7 @@ def test_hardware_equals_model_and_gmpy2(name, params):
     assert verdict.ok, str(verdict)
 
 
+@pytest.mark.slow
 def test_barrett_where_the_estimate_is_two_short():
     n, q, words = 12, 4, 3
     cases = []
@@ -64,6 +65,7 @@ def test_barrett_where_the_estimate_is_two_short():
     assert fastinv.verify("modmul", n=n, q=q, cases=cases).ok
 
 
+@pytest.mark.slow
 def test_boringssl_products(shared):
     """Moduli of 40 to 1024 bits, all on one 1024-bit core."""
     path = shared / "vectors/mod_mul_boringssl.json"
@@ -96,6 +98,7 @@ def test_pycryptodome_ciphertexts(shared, n, inverter):
 
 @pytest.mark.parametrize(("params", "m", "c1"), [({"n": 17, "q": 5}, 13, 0), ({"n": 19, **D2}, 21, 14)])
 @pytest.mark.parametrize("key", [0, 1])
+@pytest.mark.slow
 def test_error_when_c1_has_no_inverse(params, m, c1, key):
     bad, good = fastinv.run("elgamal", [{"m": m, "key": key, "c1": c, "c2": 5} for c in (c1, 2)], **params)
     assert (bad.error, good.error, bad.cycles) == (True, False, good.cycles)

@@ -13,10 +13,10 @@ from fastinv.sim.verification import oracle_fault
 
 DESIGNS = {each["name"]: each for each in fastinv.designs()}
 INVERTERS = [name for name, each in DESIGNS.items() if each["job"] in ("inverse", "xgcd")]
-# CI has time to verify each design once. A new one is verified here.
-VERIFIED_IN_THEIR_OWN_FILES = {
+# CI has time for these only once, and the slow suite tries their random points.
+RUN_IN_THEIR_OWN_FILES = {
     *("crowe", "felix", "deshpande_full", "deshpande_seq", "modmul", "modexp", "fermat", "elgamal"),
-    *("plus_minus", "plus_minus_div", "ring", "low_latency", "jump", "fios"),
+    *("plus_minus", "plus_minus_div", "ring", "low_latency", "jump", "fios", "decryptor"),
 }
 
 
@@ -43,9 +43,8 @@ def test_constant_time_at_2048_bits(name):
     assert fastinv.prove_constant_time(name, n=2048).holds
 
 
-@pytest.mark.parametrize(
-    "name", [pytest.param(name, marks=[pytest.mark.slow] * (name != "low_latency")) for name in INVERTERS]
-)
+@pytest.mark.slow
+@pytest.mark.parametrize("name", INVERTERS)
 def test_every_input_at_8_bits(name):
     verdict = fastinv.verify(name, n=8, exhaustive=True)
     assert verdict.ok, verdict
@@ -77,7 +76,7 @@ def _random_points(name, examples):
     holds()
 
 
-@pytest.mark.parametrize("name", sorted(DESIGNS.keys() - VERIFIED_IN_THEIR_OWN_FILES))
+@pytest.mark.parametrize("name", sorted(DESIGNS.keys() - RUN_IN_THEIR_OWN_FILES))
 def test_random_parameters_operands_stalls_and_resets(name):
     _random_points(name, 1)
 

@@ -29,7 +29,7 @@ def signed_bits(value):
     "params",
     [
         {"n": 32, "q": 4},  # more words than L, and q divides n
-        {"n": 21, "q": 8},  # fewer words than L, and n+3 bits fill them
+        pytest.param({"n": 21, "q": 8}, marks=pytest.mark.slow),  # under L words, which n+3 bits fill
         {"n": 16, "q": 8, "mode": "variable"},
         # L comes from re: a register less
         pytest.param({"n": 15, "q": 8, "mode": "variable", "re": 32, "ro": 8}, marks=pytest.mark.slow),
@@ -179,6 +179,7 @@ def counterexamples(shared, most_bits):
 
 
 @pytest.mark.parametrize(("n", "q"), [(256, 32), pytest.param(6479, 128, marks=pytest.mark.slow)])
+@pytest.mark.slow
 def test_counterexamples_give_the_result_or_the_refusal(shared, n, q):
     inputs = [{"a": case["a0"], "b": case["b0"]} for case in counterexamples(shared, n)]
     assert {run.fault for run in fastinv.run("felix", inputs, n=n, q=q)} == {None}

@@ -126,6 +126,7 @@ def test_the_model_chains_10000_squarings_under_the_vdf_modulus(shared, d):
 
 
 @pytest.mark.parametrize(("n", "d"), [(200, 64), pytest.param(1024, 64, marks=slow)])
+@slow
 def test_boringssl_products(shared, n, d):
     cases = [c for c in vectors(shared, "mod_mul_boringssl.json")["cases"] if int(c["m"], 16) < 1 << n]
     assert len(cases) >= 100

@@ -9,6 +9,8 @@ import fastinv
 from fastinv.core.cases import default_cases
 from fastinv.core.numbers import NAMED_MODULI
 
+pytestmark = pytest.mark.slow
+
 CORES = ("p256", "signed", "counted", "wide", "packed")
 OK, NO_RESULT, BAD_OPERAND, TIMEOUT, WRONG_CORE = range(5)
 REPLIES = {"wready": 1, "bvalid": 1, "bresp": 2, "arready": 1, "rvalid": 1, "rresp": 2, "rdata": 32}

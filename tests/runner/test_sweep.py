@@ -80,6 +80,7 @@ def test_a_design_that_crashes_or_hangs_stops_no_other(lab, altered):
     assert list(lab.sweep(timeout=1)["status"]) == ["ok", "timeout"]
 
 
+@pytest.mark.slow
 def test_an_unsound_point_is_noted_and_measured_but_on_no_front(lab):
     lab.file.write_text("[[grid]]\ndesign = 'felix'\nn = 8\nbound = 'paper'")
     df = lab.sweep()

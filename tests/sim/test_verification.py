@@ -27,6 +27,7 @@ FAULTS = {
 
 
 @pytest.mark.parametrize("cycle", [41, 97])
+@pytest.mark.slow
 def test_a_reset_that_fails_in_one_cycle_alone_is_found(altered, cycle):
     stale = f"""stale = Signal(reset_less=True)
         m.d.sync += stale.eq(phase == {cycle})
@@ -58,6 +59,7 @@ def test_a_fault_that_model_and_hardware_share_is_found_by_gmpy2(altered):
 
 
 @pytest.mark.parametrize("fault", [WRONG_BIT, EXTRA_CYCLE])
+@pytest.mark.slow
 def test_sweep_rejects_a_broken_copy_and_measures_nothing(altered, tmp_path, fault):
     df = fastinv.sweep({"grid": [{"design": altered(fault), "n": 8}]}, tmp_path / "out", progress=False)
     assert list(df["status"]) == ["mismatch"] and df["luts"].isna().all()
@@ -119,6 +121,7 @@ def test_a_crash_in_a_model_is_one_message(altered, cli):
     assert status == 1 and "model failed (copy.py, line" in err and "Traceback" not in err
 
 
+@pytest.mark.slow
 def test_a_verilog_design_without_a_model_is_held_to_gmpy2(examples, tmp_path):
     assert fastinv.verify(f"{examples}/euclid.py:Euclid", n=12).ok
     (tmp_path / "euclid.py").write_text((examples / "euclid.py").read_text())
