@@ -178,7 +178,7 @@ def counterexamples(shared, most_bits):
     return [case for case in cases if case["n"] <= most_bits]
 
 
-@pytest.mark.parametrize(("n", "q"), [(256, 32), pytest.param(6479, 128, marks=pytest.mark.slow)])
+@pytest.mark.parametrize(("n", "q"), [(256, 32), (6479, 128)])
 @pytest.mark.slow
 def test_counterexamples_give_the_result_or_the_refusal(shared, n, q):
     inputs = [{"a": case["a0"], "b": case["b0"]} for case in counterexamples(shared, n)]

@@ -125,7 +125,7 @@ def test_the_model_chains_10000_squarings_under_the_vdf_modulus(shared, d):
     assert outcome.values["result"] == (gmpy2.powmod(2, 1 << 10_000, m) << design.scale_bits) % m
 
 
-@pytest.mark.parametrize(("n", "d"), [(200, 64), pytest.param(1024, 64, marks=slow)])
+@pytest.mark.parametrize(("n", "d"), [(200, 64), (1024, 64)])
 @slow
 def test_boringssl_products(shared, n, d):
     cases = [c for c in vectors(shared, "mod_mul_boringssl.json")["cases"] if int(c["m"], 16) < 1 << n]
