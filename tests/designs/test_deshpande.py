@@ -80,7 +80,7 @@ def test_bare_cycles_are_those_of_table_4():
         assert cycles == pytest.approx(published, abs=slack), row
 
 
-@pytest.mark.parametrize("paper", [DeshpandeSeq, pytest.param(DeshpandeFull, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("paper", [DeshpandeSeq, DeshpandeFull])
 @pytest.mark.slow
 def test_a_tenth_fewer_steps_fail_on_the_default_cases(paper):
     class Short(paper):

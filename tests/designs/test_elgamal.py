@@ -76,7 +76,7 @@ def test_boringssl_products(shared):
 
 
 @pytest.mark.parametrize("inverter", [D1, D2], ids=["D1", "D2"])
-@pytest.mark.parametrize("n", [127, pytest.param(1279, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("n", [127, 1279])
 @pytest.mark.slow
 def test_decryption_takes_the_same_cycles_for_every_key(n, inverter):
     keys = [1, 2**n - 3] + [0, 2**n - 1, random.Random(0).getrandbits(n)] * (n < 1000)
