@@ -11,6 +11,7 @@ from fastinv.core.design import arguments
 from fastinv.results.rows import Row
 from fastinv.results.stages import rank
 from fastinv.results.status import Cause, Status
+from fastinv.targets import operators
 from fastinv.targets.catalogue import capacity
 
 ROUTING_TARGET = "ecp5-85k"
@@ -21,7 +22,6 @@ LIMITS: dict[str, str] = {
     Cause.OUT_OF_MEMORY: "hit the memory limit",
     Status.NO_FIT: "does not fit",
 }
-_BY_OPERATOR = "each repeated multiplier and adder was synthesized once"  # how that remark of a row starts
 
 
 def outcome(row: Row) -> str | None:
@@ -178,7 +178,7 @@ def measured(row: Row | Ours, column: str) -> Ours:
         work = "routed on"
     elif column == "fmax_mhz":
         work = "estimated without wires for"
-    elif any(remark.startswith(_BY_OPERATOR) for remark in row.get("remarks") or ()):
+    elif any(remark.startswith(operators.REMARK) for remark in row.get("remarks") or ()):
         work = "synthesized operator by operator for"
     else:
         work = "synthesized for"

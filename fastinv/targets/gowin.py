@@ -5,7 +5,7 @@ from typing import Any
 from fastinv.core import Fabric
 from fastinv.netlist import Netlist
 
-from .harness import FlipFlop
+from .harness import HARNESS, FlipFlop
 from .nextpnr import NextpnrTarget
 from .target import Capacity, Product, Weights, Work
 from .yosys import SynthOptions
@@ -45,7 +45,7 @@ class Gowin(NextpnrTarget):
     def finish(self, netlist: Netlist, work: Work) -> dict[str, Any]:
         values = super().finish(netlist, work)
         port, pad = netlist.ports["clk"], next(netlist.unused_nets())
-        netlist.add_cell("$harness$clock", "IBUF", {}, {"I": [pad]}, {"O": list(port.bits)})
+        netlist.add_cell(f"{HARNESS}clock", "IBUF", {}, {"I": [pad]}, {"O": list(port.bits)})
         port.bits[:] = [pad]
         netlist.rename_signal("clk", "clock")
         return values

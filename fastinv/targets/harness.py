@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 from fastinv.netlist import Bit, Netlist, Pins
 
+HARNESS = "$harness$"  # starts the name of each cell that is added around the core
+
 
 class FlipFlop(NamedTuple):
     kind: str
@@ -25,6 +27,6 @@ def add_port_registers(netlist: Netlist, flip_flop: FlipFlop) -> None:
             if isinstance(bit, int):
                 inputs: Pins = {flip_flop.clock_pin: list(clock.bits), flip_flop.data_pin: [bit], **ties}
                 output: Bit = bit if port.is_input else next(unused)
-                register = f"$harness${name}${index}"
+                register = f"{HARNESS}{name}${index}"
                 netlist.add_cell(register, flip_flop.kind, flip_flop.parameters, inputs, {"Q": [output]})
     netlist.keep_ports(["clk"])

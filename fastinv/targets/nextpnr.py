@@ -13,8 +13,8 @@ from fastinv.netlist import Netlist, Pins
 from fastinv.tools.measurement import StageFailure
 from fastinv.tools.programs import Tool
 
-from .harness import FlipFlop, add_port_registers
-from .target import Product, Work
+from .harness import HARNESS, FlipFlop, add_port_registers
+from .target import Delay, Product, Work
 from .yosys import YosysTarget
 
 _NO_ROOM = re.compile(r"Unable to place cell|Unable to find legal placement|Failed to expand region|no BELs")
@@ -36,10 +36,15 @@ class RouteOptions(BaseModel, frozen=True, extra="forbid", strict=True):
     tmg_ripup: bool = parameter(False, "rip up routes that miss timing")
 
 
-def slowest_path(report: dict[str, Any]) -> list[dict[str, Any]]:
+def _slowest_path(report: dict[str, Any]) -> list[dict[str, Any]]:
     """The steps of the slowest path from register to register, in nextpnr's report."""
     paths = [p["path"] for p in report["critical_paths"] if "<async>" not in (p["from"], p["to"])]
     return max(paths, key=lambda path: sum(step["delay"] for step in path), default=[])
+
+
+def _delay(step: dict[str, Any]) -> Delay:
+    cell, ns = step["to"]["cell"], step["delay"]
+    return Delay(cell, 0, ns) if step["type"] == "routing" else Delay(cell, ns, 0)
 
 
 @dataclass(frozen=True)
@@ -102,9 +107,10 @@ class NextpnrTarget(YosysTarget):
             raise StageFailure(
                 "tool_error", "nextpnr found no path from register to register, and so no Fmax"
             )
-        netlist = Netlist.from_json(work.netlist)
+        netlist, slowest = Netlist.from_json(work.netlist), _slowest_path(report)
         clock = {"fmax_mhz": min(clocks), "timing_source": "routed", "remarks": self.untimed_paths(netlist)}
-        return Product(clock | {"luts": luts, "critical_path": self._critical_path(report, netlist)})
+        values = clock | {"luts": luts, "critical_path": self._critical_path(slowest, netlist)}
+        return Product(values, path=[_delay(step) for step in slowest])
 
     def untimed_paths(self, netlist: Netlist) -> list[str]:
         kinds = netlist.cell_counts()
@@ -121,9 +127,8 @@ class NextpnrTarget(YosysTarget):
         errors = [line for line in log.splitlines() if line.startswith("ERROR") and _NO_ROOM.search(line)]
         return StageFailure("no_fit", f"no room on {self.name}: {errors[0][:200]}") if errors else None
 
-    def _critical_path(self, report: dict[str, Any], netlist: Netlist) -> list[str]:
+    def _critical_path(self, slowest: list[dict[str, Any]], netlist: Netlist) -> list[str]:
         """The named signals along the slowest path; a run of bits of one signal stands once."""
-        slowest = slowest_path(report)
         nets = [step["net"] for step in slowest if "net" in step]
         if slowest:
             nets.append(self._endpoint(slowest[-1]["to"]["cell"], netlist))
@@ -134,7 +139,7 @@ class NextpnrTarget(YosysTarget):
         """The register or memory where a path ends. A packed cell's name starts with the old one."""
         cells = netlist.cells
         name = max((each for each in cells if packed.startswith(each)), key=len, default=packed)
-        if name.startswith("$harness$"):
+        if name.startswith(HARNESS):
             return "{}[{}]".format(*name.split("$")[2:])
         pins = self.register_at(cells[name].pins if name in cells else {}, netlist)
         for signal in netlist.signals.values():

@@ -6,7 +6,7 @@ from typing import Any, Self
 from fastinv.core import Fabric
 from fastinv.netlist import Netlist
 
-from .harness import FlipFlop, add_port_registers
+from .harness import HARNESS, FlipFlop, add_port_registers
 from .lattice import Lattice
 from .target import Capacity, Product, Work
 
@@ -50,9 +50,9 @@ class Nexus(Lattice):
         unused = netlist.unused_nets()
         # nextpnr accepts no constant bits and cannot route from every clock pin, so cells drive both.
         high, low, clock = next(unused), next(unused), netlist.ports["clk"].bits
-        netlist.add_cell("$harness$high", "VHI", {}, {}, {"Z": [high]})
-        netlist.add_cell("$harness$low", "VLO", {}, {}, {"Z": [low]})
-        netlist.add_cell("$harness$clock", "OSCA", _OSCILLATOR, {"HFOUTEN": [high]}, {"HFCLKOUT": clock})
+        netlist.add_cell(f"{HARNESS}high", "VHI", {}, {}, {"Z": [high]})
+        netlist.add_cell(f"{HARNESS}low", "VLO", {}, {}, {"Z": [low]})
+        netlist.add_cell(f"{HARNESS}clock", "OSCA", _OSCILLATOR, {"HFOUTEN": [high]}, {"HFCLKOUT": clock})
         add_port_registers(
             netlist, FlipFlop("FD1P3IX", "CK", "D", {"SP": high, "CD": low}, {"GSR": "DISABLED"})
         )

@@ -21,6 +21,10 @@ from fastinv.tools.yosys import FLATTEN
 
 # Leaves the operators whole, each no wider than its operands and its readers require.
 WORD_LEVEL = f"{FLATTEN}; opt_expr; opt_merge; opt_clean; wreduce; opt_clean -purge; memory_collect"
+REMARK = (
+    "each repeated multiplier and adder was synthesized once and counted for every instance, "
+    "with no optimisation across them, so the counts are not those of flat synthesis"
+)
 
 _OPERATORS = {"$mul", "$add", "$sub"}
 # In products of two bits. San's multipliers have been synthesized flat up to 622,000. From 689,000 on they

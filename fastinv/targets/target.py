@@ -1,5 +1,7 @@
 """The base class of all targets, and the values that pass in and out of their stages."""
 
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple, Self
@@ -7,6 +9,7 @@ from typing import Any, ClassVar, NamedTuple, Self
 from pydantic import BaseModel
 
 from fastinv.core import Fabric
+from fastinv.netlist import Netlist
 from fastinv.tools.measurement import check_plausible
 from fastinv.tools.programs import Tool
 
@@ -44,12 +47,25 @@ class Work:
     folder: Path
 
 
+class Delay(NamedTuple):
+    """A part of the critical path."""
+
+    cell: str  # starts with the name of a synthesized cell, unless the router added it
+    logic_ns: float
+    routing_ns: float | None = None  # of a wire that leads to the cell; None if wires are not timed
+
+
 @dataclass(frozen=True)
 class Product:
-    """The output of a stage: columns of the result row, and the netlist for the next stage, if any."""
+    """The output of a stage: columns of the result row, and the netlist for the next stage, if any.
+
+    `synthesized` and `path` are for `explain`, and are not stored.
+    """
 
     values: dict[str, Any]
     netlist: str | None = None
+    synthesized: Netlist | None = None  # a target that gives it must also `count` its cells
+    path: Sequence[Delay] = ()
 
     def __post_init__(self) -> None:
         check_plausible(self.values)
@@ -91,6 +107,10 @@ class Target:
     def way_to(self, last: str) -> tuple[str, ...]:
         """The stages that run after verification, up to and including `last`."""
         return self.stages[: self.stages.index(last) + 1]
+
+    def count(self, cells: Counter[str]) -> dict[str, Any]:
+        """The resources that so many cells of each type occupy, as columns of a row."""
+        raise NotImplementedError
 
     def tools(self, stage: str, native: bool) -> list[Tool]:
         """The programs that a stage runs. Their versions go into its cache key and into the row."""

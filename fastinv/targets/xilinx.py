@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
 from fastinv.core import Fabric
@@ -13,7 +14,7 @@ from fastinv.tools.programs import Tool
 
 from . import operators
 from .harness import FlipFlop, add_port_registers
-from .target import Product, Weights, Work
+from .target import Delay, Product, Weights, Work
 from .xilinx_parts import SERIES_7, ULTRASCALE_PLUS
 from .yosys import SynthOptions, YosysTarget
 
@@ -61,29 +62,44 @@ class Xilinx(YosysTarget):
         yosys.run(["-p", f"read_json split.json; {self.script(work.options['synth'])}; {write}"], folder)
         cells = split.cell_counts(Netlist.from_json((folder / "top.json").read_bytes()))
         cells["LUT6"] += split.table_luts
-        remark = (
-            "each repeated multiplier and adder was synthesized once and counted for every instance, "
-            "with no optimisation across them, so the counts are not those of flat synthesis"
-        )
+        remark = operators.REMARK
         if split.table_luts:
             remark += "; small ROMs count one LUT for each different output bit"
         return Product(self.count(cells) | {"remarks": [remark]})
 
 
 class Series7(Xilinx):
-    def finish(self, netlist: Netlist, work: Work) -> dict[str, Any]:
-        """A clock from cell delays alone. It takes a new run: synthesis has dropped the timing arcs."""
-        add_port_registers(netlist, FlipFlop("FDRE", "C", "D", {"CE": "1", "R": "0"}))
-        (work.folder / "timed.json").write_text(netlist.to_json(), encoding="utf-8")
-        library = "read_verilog -lib -specify +/xilinx/cells_sim.v"
-        commands = f"{library}; read_json timed.json; hierarchy -top top; tee -o sta.txt sta"
-        Tool("yosys", work.native).run(["-p", commands], work.folder)
-        report = (work.folder / "sta.txt").read_text(errors="replace")
+    def synth(self, work: Work) -> Product:
+        """Adds a clock from cell delays alone."""
+        product = super().synth(work)
+        if not product.synthesized:
+            return product
+        report = _timing_report(product.synthesized, work)
         if "has no timing arcs" in report:
-            return {}  # a cell such as RAM64X1S would count as free; the cell counts still stand
+            return product  # a cell such as RAM64X1S would count as free; the cell counts still stand
         if not (latest := re.search(r"Latest arrival time in 'top' is (\d+)", report)):
             raise StageFailure("tool_error", "Yosys sta found no timing path")
-        return {"fmax_mhz": 1e6 / int(latest[1]), "timing_source": "estimated"}
+        clock = {"fmax_mhz": 1e6 / int(latest[1]), "timing_source": "estimated"}
+        return replace(product, values=product.values | clock, path=_slowest_path(report))
+
+
+def _timing_report(netlist: Netlist, work: Work) -> str:
+    """It takes a new run of Yosys: synthesis has dropped the timing arcs."""
+    add_port_registers(netlist, FlipFlop("FDRE", "C", "D", {"CE": "1", "R": "0"}))
+    (work.folder / "timed.json").write_text(netlist.to_json(), encoding="utf-8")
+    library = "read_verilog -lib -specify +/xilinx/cells_sim.v"
+    commands = f"{library}; read_json timed.json; hierarchy -top top; tee -o sta.txt sta"
+    Tool("yosys", work.native).run(["-p", commands], work.folder)
+    return (work.folder / "sta.txt").read_text(errors="replace")
+
+
+def _slowest_path(report: str) -> list[Delay]:
+    """The report lists it from its end, in lines such as `541 name (LUT2.I0->O)`, with times in ps."""
+    arrivals = re.findall(r"^ *(\d+) (\S+) \(\w+\.", report, re.MULTILINE)[::-1]
+    times = pairwise([0, *(int(ps) for ps, _ in arrivals)])
+    return [
+        Delay(cell, (end - start) / 1000) for (_, cell), (start, end) in zip(arrivals, times, strict=True)
+    ]
 
 
 class UltraScalePlus(Xilinx):

@@ -59,7 +59,7 @@ class YosysTarget(Target):
         netlist = self.synthesize(work)
         values = self.count(netlist.cell_counts())
         values |= self.finish(netlist, work)
-        return Product(values, netlist.to_json() if self.stages[-1] != "synth" else None)
+        return Product(values, netlist.to_json() if self.stages[-1] != "synth" else None, netlist)
 
     def count(self, cells: Counter[str]) -> dict[str, Any]:
         """A cell that is not known is an error, since leaving it out would understate the area."""

@@ -1,4 +1,4 @@
-"""Two cores that pass a word through a short path and a long one. They are only ever measured."""
+"""Cores that pass a word through a short path and a long one. They are only ever measured."""
 
 from amaranth import Elaboratable, Module, Signal
 
@@ -28,6 +28,14 @@ class Stages(Core):
         return m
 
 
+class SlowStage(Core):
+    def elaborate(self, platform):
+        m = Module()
+        m.submodules.slow = slow = Stage(self.i.payload.data, is_long=True)
+        m.d.comb += self.o.payload.data.eq(slow.result)
+        return m
+
+
 class InAmaranth(Design):
     job = INVERSE
 
@@ -40,6 +48,11 @@ class InAmaranth(Design):
 
     def hardware(self):
         return Stages(self)
+
+
+class FromThePort(InAmaranth):
+    def hardware(self):
+        return SlowStage(self)
 
 
 class InVerilog(VerilogDesign):

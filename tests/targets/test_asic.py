@@ -238,7 +238,7 @@ Corner: default
 def test_only_setup_paths_of_the_cores_clock_count(recovery):
     others = report(recovery, 0, 1000, 900) + "No paths found.\n"
     path = slowest_path(others + report("clk", 0, 1000, 998) + report("clk", 500, 1000, 499.5))
-    assert path == (2, [("cell1", "Q"), ("cell2", "Y")])
+    assert path == (2, [("cell1", "Q", 0.3), ("cell2", "Y", 1.6)], 0, 0)
     for useless in (others, report("clk", 0, 1000, 1000.03)):
         with pytest.raises(StageFailure, match="no setup path"):
             slowest_path(useless)

@@ -1,10 +1,11 @@
 """Standard cells of any Liberty library, as `asic:<files>`: mapped by Yosys and ABC, and not laid out."""
 
 import shutil
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 from pydantic import BaseModel, Field
 
@@ -60,27 +61,29 @@ class Asic(Target):
             )
         files = [f"cells{index}.lib" for index in range(len(self.library.files))]
         netlist = self._map(work, files)
-        cells = [self.library.cells[cell.type] for cell in netlist.cells.values()]
+        cells = netlist.cell_counts()
         if timing.OPENSTA in self.tools("synth", work.native):
             clock = timing.by_opensta(netlist, self.library, files, work.folder)
         else:
             clock = timing.by_abc(work.folder)
 
-        remarks = ["before layout: no wires and no clock tree", *clock["remarks"]]
-        if any(cell.asynchronous_pins for cell in cells):
+        remarks = ["before layout: no wires and no clock tree", *clock.values["remarks"]]
+        if any(self.library.cells[kind].asynchronous_pins for kind in cells):
             remarks.append("the asynchronous reset has no buffer tree, and is not timed")
         if has_ram(work.netlist):
             remarks.append("memories are flip-flops")
-        area = sum(cell.area for cell in cells)
-        values = {
-            "area": area,
-            "gates": area / self.library.nand2_area,
-            "ffs": sum(cell.function is None for cell in cells),
+        facts = {
             "timing_source": "estimated",
             "remarks": remarks,
             "tools": {"library": self.library.content_hash},
         }
-        return Product(clock | values)
+        return replace(clock, values=clock.values | self.count(cells) | facts, synthesized=netlist)
+
+    def count(self, cells: Counter[str]) -> dict[str, Any]:
+        used = [(self.library.cells[kind], number) for kind, number in cells.items()]
+        area = sum(cell.area * number for cell, number in used)
+        flip_flops = sum(number for cell, number in used if cell.function is None)
+        return {"area": area, "gates": area / self.library.nand2_area, "ffs": flip_flops}
 
     def _map(self, work: Work, files: Sequence[str]) -> Netlist:
         """The core in the library's cells. The library is written to the work folder as `files`."""

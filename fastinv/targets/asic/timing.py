@@ -4,12 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from fastinv.netlist import Bit, Cell, Netlist, Pins, bits_of
 from fastinv.tools.measurement import StageFailure
 from fastinv.tools.programs import Tool
 
+from ..harness import HARNESS
+from ..target import Delay, Product
 from .liberty import Library
 
 MAX_FAN_OUT = 32  # ABC buffers to 8 within its logic, so far more means a net that it did not see
@@ -29,6 +31,11 @@ foreach launch {{-rise_from -fall_from}} {{
   }}
 }}
 """
+# Lines of a path in the report. Each starts with its delay and the time so far; `v` and `^` are edges.
+_PIN_DELAY, _INPUT_DELAY, _SETUP_TIME = (
+    re.compile(rf"(-?[\d.]+) +-?[\d.]+ +{what}")
+    for what in (r"[v^] (cell\d+)/(\w+)", r"[v^] in\d+ \(in\)", "library setup time")
+)
 
 
 class OpenSta(Tool):
@@ -40,11 +47,13 @@ OPENSTA = OpenSta("sta", native=True)
 
 class SetupPath(NamedTuple):
     period_ns: float  # the shortest that the path allows
-    pins: list[tuple[str, str]]  # the instance and the pin of each step, from launch to capture
+    pins: list[tuple[str, str, float]]  # the instance, the pin and the delay of each step, launch first
+    input_ns: float  # of the cell that drives an input port, if the path starts at one
+    setup_ns: float
 
 
-def by_opensta(netlist: Netlist, library: Library, files: Sequence[str], folder: Path) -> dict[str, Any]:
-    """The timing columns of a row. `files` are the library's files in `folder`."""
+def by_opensta(netlist: Netlist, library: Library, files: Sequence[str], folder: Path) -> Product:
+    """The timing columns of a row, and its path. `files` are the library's files in `folder`."""
     (folder / "timed.v").write_text(_verilog(netlist, library), encoding="utf-8")
     reads = "\n".join(f"read_liberty {name}" for name in files)
     script = _SCRIPT.format(read_libraries=reads, period=_PERIOD_NS, buffer=library.buffer)
@@ -55,19 +64,23 @@ def by_opensta(netlist: Netlist, library: Library, files: Sequence[str], folder:
         raise StageFailure("tool_error", f"OpenSTA: {error[0]}")
     path = slowest_path((folder / "timing.txt").read_text(errors="replace"))
 
-    cells = list(netlist.cells.values())
-    steps = [(cells[int(instance.removeprefix("cell"))], pin) for instance, pin in path.pins]
+    cells = {f"cell{index}": cell for index, cell in enumerate(netlist.cells.values())}
+    steps = [(cells[instance], pin) for instance, pin, _ in path.pins]
     nets = [cell.outputs[pin][0] for cell, pin in steps if pin in cell.outputs]
-    loads = Counter(bit for cell in cells for bit in bits_of(_timed_inputs(cell, library)))
+    loads = Counter(bit for cell in cells.values() for bit in bits_of(_timed_inputs(cell, library)))
     fan_out = max((loads[net] for net in nets), default=0)
     if steps and steps[-1][1] not in steps[-1][0].outputs:  # the path ends in a register: name that too
         nets += bits_of(steps[-1][0].outputs)
     names = netlist.net_names()
-    return {
+    values = {
         "fmax_mhz": 1000 / path.period_ns,
         "critical_path": [names[net] for net in nets if net in names],
         "remarks": [f"an output on the critical path drives {fan_out} pins"] if fan_out > MAX_FAN_OUT else [],
     }
+    delays = [Delay(HARNESS, path.input_ns)] if path.input_ns else []
+    delays += [Delay(cells[instance].name, ns) for instance, _, ns in path.pins]
+    delays.append(Delay(delays[-1].cell, path.setup_ns))
+    return Product(values, path=delays)
 
 
 def slowest_path(report: str) -> SetupPath:
@@ -80,7 +93,10 @@ def slowest_path(report: str) -> SetupPath:
         if is_setup and slack and len(edges) == 2:
             window = float(edges[1]) - float(edges[0])  # half the period, between unlike edges
             period = (window - float(slack[1])) * _PERIOD_NS / window
-            paths.append(SetupPath(period, re.findall(r"[v^] (cell\d+)/(\w+)", text)))
+            data_path = text.partition("data arrival time")[0]
+            pins = [(cell, pin, float(ns)) for ns, cell, pin in _PIN_DELAY.findall(data_path)]
+            input_ns = sum(map(float, _INPUT_DELAY.findall(data_path)))
+            paths.append(SetupPath(period, pins, input_ns, -sum(map(float, _SETUP_TIME.findall(text)))))
     if not paths or max(paths).period_ns <= 0:
         raise StageFailure(
             "tool_error", "OpenSTA found no setup path of the core's clock that takes any time"
@@ -88,12 +104,12 @@ def slowest_path(report: str) -> SetupPath:
     return max(paths)
 
 
-def by_abc(folder: Path) -> dict[str, Any]:
+def by_abc(folder: Path) -> Product:
     delays = re.findall(r"Delay *= *([\d.]+) ps", (folder / "abc.txt").read_text(errors="replace"))
     if not delays or not float(delays[-1]):
         raise StageFailure("tool_error", "ABC reported no delay")
     remark = "without OpenSTA, the clock is ABC's delay of the logic, and leaves out that of the flip-flops"
-    return {"fmax_mhz": 1e6 / float(delays[-1]), "remarks": [remark]}
+    return Product({"fmax_mhz": 1e6 / float(delays[-1]), "remarks": [remark]})
 
 
 def _timed_inputs(cell: Cell, library: Library) -> Pins:
