@@ -14,9 +14,14 @@ def operand_words(design: Design, inputs: Values, rng: Random | None = None) -> 
     values = {**values, **design.host_values(inputs["m"])} if design.host_inputs else values
     if missing := [name for name in design.host_inputs if name not in values]:
         raise InputError(f"{design.name}: host_values(m) gives no value for the host input {missing[0]}")
+    return packed(design, values)
+
+
+def packed(design: Design, values: Values, spare_bits: int = 0) -> list[int]:
+    """The words that hold `values`. `spare_bits` are those of no value, in the words read as one number."""
+    whole = spare_bits + sum(values[name] << at for name, at in design.input_offsets.items())
     bits = design.word_bits
-    whole, mask = sum(values[name] << at for name, at in design.input_offsets.items()), (1 << bits) - 1
-    return [whole >> bits * i & mask for i in range(sum(design.input_words.values()))]
+    return [whole >> bits * i & (1 << bits) - 1 for i in range(sum(design.input_words.values()))]
 
 
 def sent_values(design: Design, words: Sequence[int]) -> Values:

@@ -6,7 +6,6 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from fastinv.core import InputError
 from fastinv.core.errors import unknown
 from fastinv.results.frames import frame
 from fastinv.results.rows import Row, complete, identity, in_order
@@ -118,9 +117,8 @@ def session(
     flow: Flow, folder: Path, jobs: int | None, cluster: Any, *, timeout: float, retry: bool, progress: bool
 ) -> Iterator[Scheduler]:
     """A scheduler on an open store. On leaving, no tool is left running and finished rows are written."""
-    if jobs is not None and jobs < 1:
-        raise InputError(f"the number of jobs must be at least 1, not {jobs}")
-    pool = executors.dask(cluster, jobs) if cluster else executors.local(jobs or executors.usable_cores())
+    local_jobs = executors.checked_jobs(jobs)
+    pool = executors.dask(cluster, jobs) if cluster else executors.local(local_jobs)
     with closing(Store(folder)) as store, Progress(shown=progress) as display, pool as executor:
         yield Scheduler(flow, store, executor, display, timeout=timeout, retry=retry)
 

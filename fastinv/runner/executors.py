@@ -32,6 +32,13 @@ def usable_cores() -> int:
     return len(process.cpu_affinity()) if hasattr(process, "cpu_affinity") else psutil.cpu_count() or 1
 
 
+def checked_jobs(jobs: int | None) -> int:
+    """How many tools may run at once here: by default, one for each core."""
+    if jobs is not None and jobs < 1:
+        raise InputError(f"the number of jobs must be at least 1, not {jobs}")
+    return jobs or usable_cores()
+
+
 @contextmanager
 def local(jobs: int) -> Iterator[Executor]:
     running = RunningTools()

@@ -43,11 +43,9 @@ def leakage(
     point = registry.design(design, **params)
     if not isinstance(traces, int) or traces < LEAST_TRACES:
         raise InputError(f"the test needs a whole number of at least {LEAST_TRACES} traces, not {traces!r}")
-    if jobs is not None and jobs < 1:
-        raise InputError(f"the number of jobs must be at least 1, not {jobs}")
     if constant_randomness and not point.blinding:
         raise InputError(f"{point.name} is not blinded, so it takes no randomness to hold constant")
-    names, cores = secret_operands(point, secrets), jobs or executors.usable_cores()
+    names, cores = secret_operands(point, secrets), executors.checked_jobs(jobs)
     result = measure(Bench(point, "cxxrtl"), names, traces, seed, fixed or {}, constant_randomness, cores)
     save(result)
     return result

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -15,7 +15,7 @@ from fastinv.analysis.figures.styles import Size
 from fastinv.analysis.naming import printable
 from fastinv.core import InputError, ceil_div
 
-from .statistics import Floats
+from .findings import OperandTest
 
 _RUNS: list[dict[str, Any]] = [{"color": "#0072b2", "linewidth": 0.6}, {"color": "#e69f00", "linewidth": 0.4}]
 _THRESHOLD: dict[str, Any] = {"color": INK, "linewidth": 0.7, "linestyle": "--"}
@@ -24,22 +24,7 @@ _PUBLIC: dict[str, Any] = {"color": "#e5e5e5", "linewidth": 6, "solid_capstyle":
 _MOST_POINTS = 2000  # of a line; a longer trace is drawn by its extremes
 
 
-class Test(Protocol):
-    @property
-    def name(self) -> str: ...
-    @property
-    def t(self) -> list[Floats]: ...
-    @property
-    def threshold(self) -> float: ...
-    @property
-    def leaking_cycles(self) -> list[int]: ...
-    @property
-    def public_from(self) -> int | None: ...
-    @property
-    def has_twin(self) -> bool: ...
-
-
-def draw(caption: str, tests: Sequence[Test], ax: Axes | None, size: Size) -> Figure:
+def draw(caption: str, tests: Sequence[OperandTest], ax: Axes | None, size: Size) -> Figure:
     if ax is not None and len(tests) > 1:
         raise InputError(f"ax holds one operand; name one of {', '.join(each.name for each in tests)}")
     return compose([_Panel(each, printable(caption)) for each in tests], ax, size)
@@ -47,7 +32,7 @@ def draw(caption: str, tests: Sequence[Test], ax: Axes | None, size: Size) -> Fi
 
 @dataclass(frozen=True)
 class _Panel:
-    test: Test
+    test: OperandTest
     caption: str
 
     def draw(self, ax: Axes, width: float) -> None:

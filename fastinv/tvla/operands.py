@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .findings import OperandTest, Register
 from .inputs import Groups
-from .report import OperandTest, Register
 from .runs import Comparison, Setup
 from .statistics import Floats
 

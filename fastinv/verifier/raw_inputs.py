@@ -7,6 +7,7 @@ from random import Random
 from typing import NamedTuple
 
 from fastinv.core import Design, InputError, Values
+from fastinv.core.words import packed
 
 
 class Stuck(Random):
@@ -38,10 +39,9 @@ class RawInput(NamedTuple):
         return cls(inputs, _constants(design, inputs), spare_bits)
 
     def words(self, design: Design) -> list[int]:
-        values, bits = {**design.split(self.inputs, self.stuck), **self.constants}, design.word_bits
+        values = {**design.split(self.inputs, self.stuck), **self.constants}
         values |= {self.saturated: (1 << design.n) - 1} if self.saturated else {}
-        whole = self.spare_bits + sum(values[name] << at for name, at in design.input_offsets.items())
-        return [whole >> bits * index & (1 << bits) - 1 for index in range(sum(design.input_words.values()))]
+        return packed(design, values, self.spare_bits)
 
     def flaw(self, design: Design) -> str | None:
         """Why the core may answer with `error`. Spare bits are no such reason."""

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from fastinv.tvla.report import OperandTest
+from fastinv.tvla.findings import OperandTest
 from fastinv.tvla.statistics import Moments, threshold
 
 

@@ -42,6 +42,10 @@ from .machine.core import Machine
 from .operations import Cell, Trace
 
 DIVIDER_TEXT = "any sound, constant-time design of the job mod_div"
+DIVIDER_LUTS_PER_BIT = {
+    "ring_div": 3,
+    "plus_minus_div": 9,
+}  # estimates, for `proposals`
 
 
 @allow_plain_values

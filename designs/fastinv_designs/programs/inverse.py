@@ -6,7 +6,7 @@ import gmpy2
 
 from fastinv.core import INVERSE, Design, Fabric, Modulus, Proposal, parameter, part
 
-from .design import DIVIDER_TEXT, Program
+from .design import DIVIDER_LUTS_PER_BIT, DIVIDER_TEXT, Program
 from .language.blinding import Masked, masked_quotients, random_factor, shares
 from .language.fields import Field
 from .language.numbers import Integer
@@ -31,7 +31,7 @@ class BlindedInverse(Program):
 
     @classmethod
     def proposals(cls, n: int, fabric: Fabric, most_luts: float) -> Iterator[Proposal]:
-        for divider, luts_per_bit in (("ring_div", 3), ("plus_minus_div", 9)):
+        for divider, luts_per_bit in DIVIDER_LUTS_PER_BIT.items():
             own_luts = 550 + luts_per_bit * n
             for point in cls.around_each_multiplier(n, fabric, most_luts, own_luts=own_luts, brams=1):
                 yield point._replace(params=point.params | {"divider": divider})

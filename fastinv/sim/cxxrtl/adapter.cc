@@ -1,11 +1,6 @@
-// Compiled with each design. HAS_COUNT, ONE_EVAL and WAVEFORM are set by the build.
-#include "design.cc"
+// Compiled with each design. HAS_COUNT and WAVEFORM are set by the build.
+#include "clock.h"
 #include "ports.h"
-
-static cxxrtl_design::p_top top;
-
-template <size_t Bits> static const cxxrtl::value<Bits> &now(const cxxrtl::value<Bits> &port) { return port; }
-template <size_t Bits> static const cxxrtl::value<Bits> &now(const cxxrtl::wire<Bits> &port) { return port.curr; }
 
 #define REGISTER(name) {top.name.curr.data, top.name.next.data, top.name.bits, 1, #name},
 #define MEMORY(name) {top.name.data[0].data, nullptr, top.name.data[0].bits, top.name.depth, #name},
@@ -48,6 +43,14 @@ static void settle(bool traced) {
     record(traced);
 }
 
+static void read_outputs(Ports &ports) {
+    ports.i_ready = now(top.p_i__ready).data[0];
+    ports.o_valid = now(top.p_o__valid).data[0];
+    ports.o_last = now(top.p_o__last).data[0];
+    ports.o_error = now(top.p_o__error).data[0];
+    std::copy_n(now(top.p_o__data).data, top.p_i__data.chunks, ports.o_data);
+}
+
 void cycle(Ports &ports, bool traced) {
     top.p_rst.data[0] = ports.rst;
     top.p_i__valid.data[0] = ports.i_valid;
@@ -56,24 +59,5 @@ void cycle(Ports &ports, bool traced) {
 #if HAS_COUNT
     top.p_i__count.data[0] = ports.i_count;
 #endif
-#if ONE_EVAL
-    // With no combinational feedback, one pass gives this cycle's outputs and the next state.
-    top.prev_p_clk.data[0] = 0;
-    top.p_clk.data[0] = 1;
-    top.eval();
-#else
-    top.p_clk.data[0] = 0;
-    settle(traced);
-#endif
-    ports.i_ready = now(top.p_i__ready).data[0];
-    ports.o_valid = now(top.p_o__valid).data[0];
-    ports.o_last = now(top.p_o__last).data[0];
-    ports.o_error = now(top.p_o__error).data[0];
-    std::copy_n(now(top.p_o__data).data, top.p_i__data.chunks, ports.o_data);
-#if ONE_EVAL
-    top.commit();
-#else
-    top.p_clk.data[0] = 1;
-    settle(traced);
-#endif
+    clock_once([&] { read_outputs(ports); }, [&] { settle(traced); }, [] { top.commit(); });
 }

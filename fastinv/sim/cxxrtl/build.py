@@ -98,7 +98,7 @@ def compile_simulator(
 
 
 def program(main: Path, key: str, cxx: Callable[[], str], *flags: str) -> Path:
-    """A simulator with its own `main`, which includes design.cc. `cxx` writes that; `key` identifies it."""
+    """A simulator with its own `main`, which includes clock.h. `cxx` writes the design that `key` names."""
 
     def build(folder: Path) -> None:
         (folder / "design.cc").write_text(source := cxx(), encoding="utf-8")
@@ -198,5 +198,5 @@ def _identity(cxx: str | None) -> str:
         )
     command = shlex.split(cxx)
     version = subprocess.run([*command, "--version"], capture_output=True, text=True).stdout
-    sources = [(_HERE / name).read_text() for name in ("adapter.cc", "driver.cc", "ports.h")]
+    sources = [(_HERE / name).read_text() for name in ("adapter.cc", "clock.h", "driver.cc", "ports.h")]
     return digest(repr((version, platform.machine(), YOSYS.version, (*command[1:], *_FLAGS), sources)))[:32]

@@ -3,12 +3,7 @@
 // design.cc ends with the lists PROBES, REGISTERS and MEMORIES, and with HAS_COUNT.
 #include <cstdio>
 
-#include "design.cc"
-
-static cxxrtl_design::p_top top;
-
-template <size_t Bits> static const cxxrtl::value<Bits> &now(const cxxrtl::value<Bits> &port) { return port; }
-template <size_t Bits> static const cxxrtl::value<Bits> &now(const cxxrtl::wire<Bits> &port) { return port.curr; }
+#include "clock.h"
 
 // The probes as one row of words, in this cycle and in the one before.
 #define CHUNKS(name) top.name.chunks,
@@ -20,33 +15,24 @@ static union { uint64_t pairs[ROW]; uint32_t chunks[2 * ROW]; } rows[2], *row = 
 
 static struct { bool i_ready, o_valid, o_error; cxxrtl::value<top.p_o__data.bits> o_data; } outputs;
 
-// Read the outputs and the probes as they are before the edge, and clock the design.
-static void cycle() {
-#if ONE_EVAL
-    top.prev_p_clk.data[0] = 0;
-    top.p_clk.data[0] = 1;
-    top.eval();
-#else
-    top.p_clk.data[0] = 0;
-    top.step();
-#endif
+static void read_outputs_and_probes() {
     outputs = {bool(now(top.p_i__ready)), bool(now(top.p_o__valid)), bool(now(top.p_o__error)),
                now(top.p_o__data)};
     std::swap(row, last_row);
     uint32_t *place = row->chunks;
 #define SAMPLE(name) __builtin_memcpy(place, now(top.name).data, 4 * top.name.chunks), place += top.name.chunks;
     PROBES(SAMPLE)
-#if ONE_EVAL
-    // CXXRTL's own commit branches on whether each register changes, which a processor cannot predict.
+}
+
+// CXXRTL's own commit branches on whether each register changes, which a processor cannot predict.
+static void commit() {
     cxxrtl::observer none;
 #define COMMIT_REGISTER(name) top.name.curr = top.name.next;
 #define COMMIT_MEMORY(name) top.name.commit(none);
     REGISTERS(COMMIT_REGISTER) MEMORIES(COMMIT_MEMORY)
-#else
-    top.p_clk.data[0] = 1;
-    top.step();
-#endif
 }
+
+static void cycle() { clock_once(read_outputs_and_probes, [] { top.step(); }, commit); }
 
 struct Sums {
     uint64_t toggles[2], squares[2];  // for each of the two groups

@@ -5,10 +5,9 @@ from typing import Any, ClassVar
 
 from fastinv.core import Design, Fabric, Proposal, parameter, part
 
-from ..design import DIVIDER_TEXT, Program
+from ..design import DIVIDER_LUTS_PER_BIT, DIVIDER_TEXT, Program
 
 _DIGITS = 2  # at full width; more lower the clock by as much as they save cycles
-_DIVIDER_LUTS_PER_BIT = {"none": 0, "ring_div": 3, "plus_minus_div": 9}
 
 
 def blind_parameter() -> Any:
@@ -27,7 +26,7 @@ class CurveProgram(Program):
     def proposals(cls, n: int, fabric: Fabric, most_luts: float) -> Iterator[Proposal]:
         def with_each(choices: tuple[dict[str, Any], ...], point: Proposal) -> Iterator[Proposal]:
             for choice in choices:
-                divider_luts = _DIVIDER_LUTS_PER_BIT[choice.get("divider", "none")] * n
+                divider_luts = DIVIDER_LUTS_PER_BIT.get(choice.get("divider", "none"), 0) * n
                 yield point._replace(params=point.params | choice, luts=(point.luts or 0) + divider_luts)
 
         for point in cls.around_each_multiplier(n, fabric, most_luts, own_luts=600, brams=3):
