@@ -9,13 +9,13 @@ from fastinv.targets import Capacity, catalogue
 
 from .clocks import grades_faster, same_family
 from .fronts import declared, split
-from .naming import CAVEATS, caveats
+from .naming import CAVEATS, UNBLINDED, caveats
 
 # Cores up to this many times as wide as the narrowest compete with it, as n = 256 does with n = 255.
 WIDTH_TOLERANCE = 1.125
-UNWIPED, UNBLINDED = "unwiped", "unblinded"
+UNWIPED = "unwiped"
 # The kinds of core that are left out unless `--allow` names them.
-ALLOWANCES = (*(name for name in CAVEATS if name not in ("fixed", "superseded")), UNWIPED, UNBLINDED)
+ALLOWANCES = (*(name for name in CAVEATS if name not in ("fixed", "superseded")), UNWIPED)
 
 
 def narrowest(points: list[Row]) -> list[Row]:
@@ -51,23 +51,15 @@ def unusual_kinds(point: Row, job: str) -> list[str]:
     kinds = [kind for kind in caveats(point, job) if not (kind == "scaled" and declared(job).usually_scaled)]
     if point["constant_time"] is None:
         kinds.append("variable-time")
-    # Users know their own designs, so those get only a note.
+    if point["origin"] == "user":  # users know how their own designs guard secrets, so a note is enough
+        return [kind for kind in kinds if kind != UNBLINDED]
     wipes = point["zeroized"] or point["params"].get("zeroize")
-    if point["origin"] != "user" and not wipes and _has_secrets(job):
-        kinds.append(UNWIPED)
-    if point["origin"] != "user" and lacks_blinding(point):
-        kinds.append(UNBLINDED)
-    return kinds
+    return kinds if wipes or not _has_secrets(job) else [*kinds, UNWIPED]
 
 
 def _has_secrets(job: str) -> bool:
     """A job whose package is no longer installed is assumed to."""
     return job not in jobs() or bool(jobs()[job].secrets)
-
-
-def lacks_blinding(point: Row) -> bool:
-    """Whether the core is not blinded, though those of its job usually are."""
-    return declared(point["job"]).usually_blinded and not point["blinded"]
 
 
 def resources(target: str, capacity: Capacity | None) -> dict[str, float]:

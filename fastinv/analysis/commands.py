@@ -13,8 +13,7 @@ from fastinv.results.rows import Row
 from fastinv.targets import YosysTarget
 from fastinv.targets.catalogue import describing
 
-from .candidates import lacks_blinding
-from .naming import MODULUS_NAMES, slug
+from .naming import MODULUS_NAMES, lacks_blinding, slug
 
 
 def can_be_built(point: Row) -> bool:

@@ -2,8 +2,10 @@
 
 from fastinv.results.rows import Row
 
-from .fronts import split
-from .naming import brief, count_note, marks, number, printable, remarks, short_names
+from .commands import short_params
+from .fronts import place_of, split
+from .naming import brief, count_note, marks, number, printable, remarks, settings, spell
+from .weighting import area_note
 
 ESCAPES = str.maketrans(
     {char: f"\\{char}" for char in "&%$#_{}"}
@@ -41,7 +43,7 @@ def tabular(head: list[list[str]], body: list[list[str]], is_numeric: list[bool]
 
 
 def results_table(title: str, points: list[Row], job: str | None = None) -> str:
-    """For one column of a paper. What tells the points apart goes into numbered notes below the table."""
+    """For one column of a paper. Marks, and parameters that are not the defaults, go into numbered notes."""
     shown = [name for name in _COLUMNS if any(point[name] for point in points)]
     shown = [name for name in shown if name != "area" or "luts" not in shown]
     shown = [name for name in shown if name != "ffs" or len(shown) <= _MOST_COLUMNS]
@@ -51,8 +53,7 @@ def results_table(title: str, points: list[Row], job: str | None = None) -> str:
     if any(units := [_COLUMNS[name][1].replace("AREA", unit) for name in shown]):
         headings.append(["", *units])
 
-    names = short_names(points)
-    noted = split(points, lambda point: _note(point, names[id(point)], job))
+    noted = split(points, lambda point: _note(point, job))
     notes = [note for note in noted if note]
     raised = {id(point): f"$^{{{place}}}$" for place, note in enumerate(notes, 1) for point in noted[note]}
     body = [
@@ -61,17 +62,20 @@ def results_table(title: str, points: list[Row], job: str | None = None) -> str:
     ]
     below = [f"$^{{{place}}}${escape(note)}." for place, note in enumerate(notes, 1)]
     below += [f"{escape(remark)}." for remark in (count_note(points[0]["job"]), *remarks(points)) if remark]
+    measured = [point for point in points if point["area"] and point["luts"] is not None]
+    if "atp" in shown and any(point["area"] != point["luts"] for point in measured):
+        below.append(escape(area_note(place_of(measured[0]).group(measured))))
     table = tabular(headings, body, [False, *(True for _ in shown)])
     font = r"\footnotesize" if len(shown) < _MOST_COLUMNS else r"\scriptsize"
     opening = [
-        "{" + font + r"\setlength{\tabcolsep}{2pt}\noindent",
+        "{" + font + r"\setlength{\tabcolsep}{3pt}\noindent",
         escape(title) + r"\par\nopagebreak\noindent",
     ]
-    return "\n".join([*opening, *table, r"\par\smallskip\noindent\raggedright", *below, r"\par}"])
+    return "\n".join([*opening, *table, r"\par\smallskip\noindent\raggedright", *below, r"\par}\medskip"])
 
 
-def _note(point: Row, name: str, job: str | None) -> str:
-    parameters = name.removeprefix(printable(point["design"])).strip()
+def _note(point: Row, job: str | None) -> str:
+    parameters = spell(settings(point | {"params": short_params(point)}))
     failure = "" if point["status"] == "ok" else ": ".join(filter(None, [point["status"], point["reason"]]))
     clock = _CLOCK_NOTES.get(point["timing_source"], "")
     return "; ".join(filter(None, [parameters, marks(point, job), clock, failure]))

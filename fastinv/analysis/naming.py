@@ -14,6 +14,7 @@ from fastinv.results.rows import Row
 from .fronts import declared, split
 
 TIMES = "\N{MULTIPLICATION SIGN}"
+UNBLINDED = "unblinded"
 # Each way in which a core does less than, or other than, its job. `--allow` takes these names.
 CAVEATS = {
     **{name: f"{name.upper()} core" for name, job in jobs().items() if job.stands_in_for},
@@ -22,6 +23,7 @@ CAVEATS = {
     "invertible-only": "invertible inputs only",
     "prime": "prime modulus",
     "fixed": "fixed modulus",
+    UNBLINDED: "not blinded",
     "unsound": "unsound",
     "superseded": "superseded",
 }
@@ -37,10 +39,16 @@ def caveats(point: Row, job: str | None = None) -> list[str]:
         "invertible-only": bool(point["needs_invertible"]),
         "prime": point["modulus"] == "prime",
         "fixed": point["modulus"] == "fixed",
+        UNBLINDED: lacks_blinding(point),
         "unsound": point["sound"] is False,
         "superseded": point["current"] is False,
     }
     return [name for name in CAVEATS if applies.get(name)]
+
+
+def lacks_blinding(point: Row) -> bool:
+    """Whether the core is not blinded, though those of its job usually are."""
+    return declared(point["job"]).usually_blinded and not point["blinded"]
 
 
 def marks(point: Row, job: str | None = None) -> str:

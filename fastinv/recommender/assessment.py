@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from fastinv.analysis.candidates import UNBLINDED, UNWIPED, lacks_blinding, resources
+from fastinv.analysis.candidates import UNWIPED, resources
 from fastinv.analysis.clocks import (
     MOST_SPEED_UP,
     PER_SPEED_GRADE,
@@ -13,7 +13,7 @@ from fastinv.analysis.clocks import (
     grades_faster,
     speed_grade,
 )
-from fastinv.analysis.naming import CAVEATS, caveats, number
+from fastinv.analysis.naming import CAVEATS, UNBLINDED, caveats, number
 from fastinv.results.rows import Row
 from fastinv.targets import catalogue
 
@@ -103,11 +103,10 @@ class Assessment:
         words = CAVEATS | {
             "scaled": f"result scaled by 2^{point['scale_bits']}",
             UNWIPED: "not shown to wipe its operands",
-            UNBLINDED: "not blinded",
         }
         missing = wanted.missing_allowances(point)
         kinds = [*caveats(point, wanted.job), *missing, *([] if point["zeroized"] else [UNWIPED])]
-        kinds += [UNBLINDED] if lacks_blinding(point) or (wanted.blind and not point["blinded"]) else []
+        kinds += [UNBLINDED] if wanted.blind and not point["blinded"] else []
         for kind in dict.fromkeys(kinds):
             notes.append(f"{words[kind]}: needs --allow {kind}" if kind in missing else words[kind])
         return notes + (["blinded: takes random numbers from the host"] if point["blinded"] else [])

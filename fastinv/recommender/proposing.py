@@ -4,8 +4,9 @@ import math
 from collections.abc import Iterator
 from contextlib import suppress
 
-from fastinv.analysis.candidates import UNBLINDED, UNWIPED
+from fastinv.analysis.candidates import UNWIPED
 from fastinv.analysis.fronts import declared, pareto
+from fastinv.analysis.naming import UNBLINDED
 from fastinv.core import Design, Proposal, Unsupported, plugins, registry
 from fastinv.core.registry import design_class
 from fastinv.results.columns import COLUMNS

@@ -16,8 +16,8 @@ from fastinv.analysis.candidates import WIDTH_TOLERANCE
 from fastinv.analysis.fronts import groups
 from fastinv.analysis.page.data import page_data
 from fastinv.analysis.page.report import render
-from fastinv.analysis.page.weighting import area_note
 from fastinv.analysis.ranking import AIMS
+from fastinv.analysis.weighting import area_note
 from fastinv.recommender import selection
 from fastinv.recommender.requirements import read_requirements
 from fastinv.results.frames import records

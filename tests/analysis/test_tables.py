@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+import fastinv
 from fastinv import InputError
 from fastinv.analysis import frame, front, table
 from fastinv.results.columns import COLUMNS
@@ -53,9 +54,26 @@ def test_latex_has_a_few_columns_with_units_and_a_row_for_each_point(grid):
     assert head == ["Design", "LUTs", "FFs", "DSPs", "Cycles", r"$f_{\max}$", "Time", r"A$\times$T"]
     assert units[-3:] == ["(MHz)", r"($\mu$s)", r"(LUT$\cdot\mu$s)"]
     assert body[0] == ["crowe$^{1}$", "3,500", "1,750", "0", "539", "55", "9.8", "34,300"] and len(body) == 4
-    assert "median of 3 seeds" in lines[1] and "$^{1}$adder=ripple; scaled result." in lines
+    assert "median of 3 seeds" in lines[1] and "$^{1}$scaled result." in lines
     assert r"$^{4}$k=64; no\_fit: needs 200 DSPs." in lines
     assert r"design & cycles \\" in table(grid[["design", "cycles"]][:1], "latex")
+
+
+def test_latex_names_what_is_not_the_default_even_in_a_table_of_one_point(row):
+    params = fastinv.design("ring", n=256, stages=3, zeroize=False).params
+    assert "$^{1}$zeroize=false stages=3." in table(frame([row("ring", params=params)]), "latex")
+
+
+def test_latex_gives_the_area_that_is_not_a_column(grid):
+    formula = "Area = max(LUTs, FFs) + 440 per DSP"
+    assert formula in table(grid[(grid.n == 256) & (grid.design == "jump")], "latex")
+    assert formula not in table(grid[(grid.n == 256) & (grid.design == "crowe")], "latex")
+
+
+@pytest.mark.parametrize("format", ["table", "markdown", "latex"])
+def test_a_curve_core_that_is_not_blinded_is_marked(row, format):
+    assert "not blinded" in table(frame([row(job="x25519", blinded=False)]), format)
+    assert "not blinded" not in table(frame([row(job="x25519", blinded=True), row()]), format)
 
 
 def test_a_failed_row_shows_its_cause(grid):

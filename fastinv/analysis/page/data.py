@@ -20,8 +20,8 @@ from ..fronts import SEED_COLUMNS, Group, groups, place_of, split
 from ..naming import axis_label, caveats, count_note, number, remarks, seed_note, settings, spell, tool_names
 from ..ranking import AIMS, Ranking
 from ..sources import Weighting
+from ..weighting import area_note
 from .titles import MARK_MEANINGS, MARKS, job_title, target_title
-from .weighting import area_note
 
 # Figures from a clock that leaves out the wires. A reader may plot them, but they are never called the time.
 _ESTIMATES = {

@@ -31,8 +31,7 @@ _TARGETS = {
     "asic:": "ASIC standard cells",
     "vivado:": "AMD Vivado",
 }
-MARKS = CAVEATS | {"unwiped": "no wipe", "unblinded": "not blinded"}
-MARKS |= {"too-large": "too large", "removed": "removed"}
+MARKS = CAVEATS | {"unwiped": "no wipe", "too-large": "too large", "removed": "removed"}
 MARK_MEANINGS = {
     "xgcd": "the host still has to reduce its signed coefficient modulo m",
     "variable-time": "it is not proved to take constant time; its cycles and time are means",

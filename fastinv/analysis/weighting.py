@@ -9,8 +9,8 @@ from fastinv.targets import Weights
 from fastinv.targets.catalogue import describing
 from fastinv.targets.xilinx import Xilinx
 
-from ..fronts import Group
-from ..sources import Weighting
+from .fronts import Group
+from .sources import Weighting
 
 
 def area_note(group: Group, weights: Weighting = None) -> str:
