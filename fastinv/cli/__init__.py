@@ -36,7 +36,7 @@ def _root(
         bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show it.")
     ] = False,
 ) -> None:
-    """Which modular inverter, XGCD core or Montgomery multiplier should go on this FPGA?
+    """Find, check and export hardware for modular inverses, Montgomery products, ECDSA and X25519.
 
     Exit status: 0 done, 1 the work failed, 2 bad input.
     """
