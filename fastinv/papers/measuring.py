@@ -54,6 +54,7 @@ class Measurer:
         """Only stages are stored, and no rows: a point simulated on one input must not appear on a front."""
         scheduler, requests = self.scheduler, {question: _request(question) for question in questions}
         scheduler.flow = replace(scheduler.flow, examine=examine)
+        scheduler.progress.stage_names = {"verify": "build" if examine is no_input else "run"}
         scheduler.run(list(requests.values()), keep=False, deadline=deadline)
         return {question: scheduler.stored_row(request) for question, request in requests.items()}
 

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 class Progress:
     def __init__(self, *, shown: bool) -> None:
+        self.stage_names: dict[str, str] = {}  # for a stage that does less than its own name says
         self._shown = shown
         self._display = _live_display() if shown and sys.stderr.isatty() else None
         self._lines: dict[str, Any] = {}  # of the live display, by key
@@ -57,14 +58,17 @@ class Progress:
         self._add(row, self._remaining[row])
 
     def started(self, task: Task) -> None:
-        self._show(task.key, f"{task.stage:6} {task.label}")
+        self._show(task.key, f"{self._stage(task)} {task.label}")
 
     def stopped(self, task: Task) -> None:
         self._hide(task.key)
 
     def report(self, task: Task, record: Record) -> None:
-        ending = f"{task.stage:6} {record.status} in {record.seconds or 0:.1f} s"
+        ending = f"{self._stage(task)} {record.status} in {record.seconds or 0:.1f} s"
         self.say(f"[{self._done}/{self._expected} stages] {ending}: {task.label}")
+
+    def _stage(self, task: Task) -> str:
+        return f"{self.stage_names.get(task.stage, task.stage):6}"
 
     def _add(self, row: int, stages: int) -> None:
         if stages:

@@ -49,6 +49,8 @@ def ship(monkeypatch, stage, **changes):
 
 def test_shipped_measurements_fill_the_report_and_outlast_a_fresh_run(tmp_path, capsys):
     assert status("crowe", "--out", tmp_path, "--budget", 0) == 0
+    progress = capsys.readouterr().err
+    assert "build  ok" in progress and "verify" not in progress
     found = cells(tmp_path)
     assert all(cell["ours"] and ", shipped" in cell["how"] for cell in found.values())
     assert "paper's clock" not in found["TPS (kbit/s per slice)"]["how"]
@@ -117,7 +119,7 @@ def test_a_point_that_starts_within_the_budget_is_finished(tmp_path, monkeypatch
     df = df.query("table == 'table1'").set_index("quantity")
     assert df.loc["cycles", "verdict"] == "agrees"
     assert df.loc["slices", "how"].startswith("not attempted")
-    assert "[1/1 stages] verify ok" in capsys.readouterr().err
+    assert "[1/1 stages] run    ok" in capsys.readouterr().err
 
 
 def test_time_limit_is_reported_as_such(tmp_path):
