@@ -1,7 +1,8 @@
 """Tables of cells, each with the published figure, ours, and what accounts for a difference."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
 
 from .claims import Claim
 from .evidence import Evidence, Ours, Point
@@ -54,6 +55,8 @@ class Paper:
     trends: Sequence[Trend]
     claims: Sequence[Claim]
     figure4: bool = False  # Crowe's throughput per area, from the first table
+    # For the points on which nextpnr's defaults would take hours. Each figure's label names its options.
+    route_options: Mapping[Point, dict[str, Any]] = field(default_factory=dict)
 
 
 def compared(

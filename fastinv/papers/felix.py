@@ -231,6 +231,11 @@ _CLAIMS = [
     ),
 ]
 
+_LARGEST = [
+    Point.of("felix", 6479, q=512, bound="paper"),
+    *(Point.of("felix", 6479, q=q, mode="variable", re=r, ro=r) for q, r in ((256, 32), (512, 4), (512, 32))),
+]
+
 PAPER = Paper(
     "Coulon, Bao and Xie: FELIX (XGCD for FALCON)",
     _entries,
@@ -238,4 +243,6 @@ PAPER = Paper(
     # 26, 33 and 52 are the narrowest words of which 10, 8 and 5 hold n + 3 bits.
     [Trend("felix n=256", "q", [Point.of("felix", 256, q=q) for q in (16, 26, 33, 52)])],
     _CLAIMS,
+    # Long carry chains slow the default placer, and many wide LUT RAMs congest the default router.
+    route_options={point: {"placer": "static", "router": "router2"} for point in _LARGEST},
 )

@@ -9,6 +9,7 @@ from fastinv.runner.plan import Request, plan
 from fastinv.runner.scheduler import Scheduler
 from fastinv.sim.simulation import Bench
 
+from .catalogue import PAPERS
 from .evidence import ROUTING_TARGET, Point, Question, Row
 from .shipped import Key, key
 from .simulating import no_input, one_input
@@ -63,5 +64,8 @@ def _request(question: Question) -> Request:
     grid = {"design": question.point.name, "n": question.point.n, **dict(question.point.settings)}
     if question.target == ROUTING_TARGET:
         grid["synth"] = {"fill_carry": False}  # as in the shipped measurements, so that these can be repeated
+        for paper in PAPERS.values():
+            if options := paper.route_options.get(question.point):
+                grid["route"] = options
     [request] = plan(read_experiment({"targets": [question.target], "stage": question.stage, "grid": [grid]}))
     return request

@@ -241,4 +241,9 @@ PAPER = Paper(
     _tables,
     [Trend("san d=16", "n", [_point(n, 16) for n in (16, 32, 48, 64)])],
     _CLAIMS,
+    # The wires around a hundred DSP blocks are too congested for the default router.
+    route_options={
+        point: {"router": "router2"}
+        for point in (_point(128, 32, 3), Point.of("san_square", 128, d=16, mul_cycles=1))
+    },
 )
