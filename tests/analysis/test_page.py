@@ -1,55 +1,19 @@
 """The report, used in headless Chromium as a person would use it."""
 
 import csv
-import os
-import shutil
-from contextlib import contextmanager
-from itertools import product
 
 import pandas as pd
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-import fastinv
 from fastinv.analysis import frame, front, load
-from fastinv.analysis.candidates import WIDTH_TOLERANCE
 from fastinv.analysis.fronts import groups
 from fastinv.analysis.page.data import page_data
 from fastinv.analysis.page.report import render
-from fastinv.analysis.ranking import AIMS
 from fastinv.analysis.weighting import area_note
-from fastinv.recommender import selection
-from fastinv.recommender.requirements import read_requirements
-from fastinv.results.frames import records
 
 expect.set_options(timeout=30_000)
 PHONE = {"viewport": {"width": 390, "height": 844}, "is_mobile": True, "has_touch": True}
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(
-            executable_path=shutil.which("chromium"),
-            args=["--disable-background-networking"],
-            chromium_sandbox=os.geteuid() != 0,
-        )
-        yield browser
-        browser.close()
-
-
-@contextmanager
-def visit(browser, file, link="", **device):
-    """The page, and a list that collects its errors and its requests for other files."""
-    permissions = ["clipboard-read", "clipboard-write"]
-    with browser.new_context(offline=True, permissions=permissions, **device) as context:
-        page, faults = context.new_page(), []
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
-        page.on("request", lambda r: r.url.startswith((file.as_uri(), "blob:")) or faults.append(r.url))
-        page.goto(f"{file.as_uri()}#{link}", timeout=300_000)
-        yield page, faults
-        assert not faults
 
 
 @pytest.fixture(scope="module")
@@ -74,8 +38,8 @@ def file(grid, hostile, row, tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def opened(browser, file):
-    with visit(browser, file) as opened:
+def opened(visit, file):
+    with visit(file) as opened:
         yield opened
 
 
@@ -339,8 +303,8 @@ def test_the_listed_rows_download_as_csv_with_names_as_text(page, hostile):
 
 
 @pytest.mark.integration
-def test_a_phone_has_a_large_chart_and_nothing_to_scroll_sideways(browser, file):
-    with visit(browser, file, "luts=1", **PHONE) as (page, _):
+def test_a_phone_has_a_large_chart_and_nothing_to_scroll_sideways(visit, file):
+    with visit(file, "luts=1", **PHONE) as (page, _):
         page.fill("#luts", "")
         page.click("summary")
         axes = page.locator(".nsewdrag").bounding_box()
@@ -418,64 +382,3 @@ def test_large_figures_are_neither_cut_off_nor_overprinted(page, width):
         .filter(each => each.scrollWidth > each.clientWidth + 1).map(each => each.textContent)"""
     assert page.evaluate(overflowing) == []
     page.set_viewport_size({"width": 1280, "height": 720})
-
-
-@pytest.mark.integration
-def test_the_page_and_recommend_choose_the_same_core_on_every_shipped_front(browser, tmp_path, monkeypatch):
-    df, compared = load(), 0
-    by_job = {job: groups(df, job=job) for job in set(df["job"])}
-    rows = records(df)
-    # Only for speed: the same fronts and rows would be worked out again for each of a thousand requests.
-    monkeypatch.setattr(selection, "groups", lambda _, job, unsound: by_job[job])
-    monkeypatch.setattr(selection, "result_rows", lambda _: rows)
-    monkeypatch.setattr(selection, "reframe", lambda chosen, _: pd.DataFrame(chosen))
-    choose = """link => { const { selected } = ranked(readView(new URLSearchParams(link)));
-        return selected?.recommendable ? selected.command : null }"""
-    with visit(browser, fastinv.report(out=tmp_path, figures=False)) as (page, _):
-        for group in page.evaluate("groups"):
-            request = {key: group[key] for key in ("job", "n", "target", "curve") if group[key]}
-            areas = sorted(point["area"] for point in group["points"])
-            budgets = [{}, {"area": areas[0]}, {"area": areas[len(areas) // 2]}]
-            budgets += [{"dsps": 0}] if "dsps" in group["metrics"] else []
-            for budget, aim in product(budgets, AIMS):
-                limits = {f"max_{name}": most for name, most in budget.items()}
-                try:
-                    best = records(selection.select(df, read_requirements(**request, aim=aim, **limits)))[0]
-                except fastinv.FastinvError:  # none of the cores here takes any modulus
-                    best = {"fits": False}
-                is_offered = best["fits"] and best["n"] <= WIDTH_TOLERANCE * group["n"]
-                link = request | {"for": aim} | {name: f"{most!r}e0" for name, most in budget.items()}
-                assert page.evaluate(choose, link) == (best["export"] if is_offered else None), link
-                compared += is_offered
-    assert compared > 50
-
-
-@pytest.mark.integration
-def test_the_page_of_a_real_sweep_with_failures(browser, altered, examples, tmp_path):
-    def sweep(grid, seeds, timeout, target="ecp5-25k"):
-        experiment = {"targets": [target], "seeds": seeds, "grid": [{"n": 8} | each for each in grid]}
-        fastinv.sweep(experiment, tmp_path / "out", jobs=1, timeout=timeout, progress=False)
-
-    def left_out(page):
-        rows = [line.split("\t") for line in page.locator("#left-out tbody tr").all_inner_texts()]
-        assert all(row[5] for row in rows)
-        return sorted((row[0], row[1], row[4]) for row in rows)
-
-    good = {"design": f"{examples / 'binary_inverter.py'}:BinaryInverter"}
-    wrong = altered(("result.data.eq(v)", "result.data.eq(u)"), ('"binary_inverter"', '"wrong"'))
-    sweep([{"design": wrong}, {"design": "systolic", "q": 3}], [1], 600)
-    sweep([{"design": "fios", "n": 128, "tiles": 10, "q": 16, "d": 16}], [1], 600, "ice40-up5k")  # of 8 DSPs
-    failures = [("fios", "128", "no_fit"), ("systolic", "8", "skipped"), ("wrong", "8", "mismatch")]
-    with pytest.raises(fastinv.FastinvError, match=r"no point is usable.*(no_fit|mismatch).*report\.html"):
-        fastinv.report(tmp_path / "out")
-    with visit(browser, tmp_path / "out" / "report.html") as (page, _):
-        assert left_out(page) == failures
-
-    sweep([good], [1], 600)
-    sweep([good, good | {"n": 9}], [2], 0.01)
-    with visit(browser, fastinv.report(tmp_path / "out", weights={"dsp": 100}, figures=False)) as (page, _):
-        page.click("summary")
-        assert left_out(page) == [("binary_inverter", "9", "timeout"), *failures]
-        assert page.inner_text("#count") == "Front: 1 of 1 points"
-        assert "Seed 2: timeout" in page.inner_text("#marks")
-        assert "Area = max(LUTs, FFs) + 100 per DSP" in page.inner_text("#method")
