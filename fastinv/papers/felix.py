@@ -184,7 +184,7 @@ def _rivals(evidence: Evidence, q: int) -> list[Figures]:
 
 def _faster_than_deshpande(evidence: Evidence) -> Finding:
     saved = {}
-    for q in (16, 32, 64):
+    for q in (16, 32, 64, 128, 256):
         own, other = _rivals(evidence, q)
         corrected = value(evidence.cycles(Point.of("felix", 2048, q=q, bound="proven")))
         saved[q] = 1 - corrected / value(own.fmax()) / (value(other.cycles()) / value(other.fmax()))

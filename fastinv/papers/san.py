@@ -192,11 +192,12 @@ def _best_digit(evidence: Evidence) -> Finding:
 
 
 def _one_cycle(evidence: Evidence) -> Finding:
-    one, two = (cycles * value(_period(evidence, _point(64, 32, cycles), _XC7)) for cycles in (1, 2))
+    routed = (evidence.routed(_point(64, 32, cycles), _VU9P) for cycles in (1, 2))
+    one, two = (1000 * cycles / value(measured(row, "fmax_mhz")) for cycles, row in enumerate(routed, 1))
     return judged(
         one <= two,
-        f"By the `xc7` estimate, n=64 d=32 takes {one:.1f} ns in one cycle and {two:.1f} ns in two. "
-        "No other pair was timed.",
+        f"With both routed, n=64 d=32 takes {one:.1f} ns in one cycle and {two:.1f} ns in two. "
+        "The paper's wider pairs do not fit an ECP5.",
     )
 
 

@@ -29,12 +29,13 @@ def test_the_committed_report_is_what_the_shipped_rows_give(paper, as_shipped, m
 
 
 @pytest.mark.parametrize("paper", PAPERS)
-def test_no_committed_cell_was_left_untried(paper):
+def test_no_committed_cell_was_left_unfinished(paper):
     files = [file for kind in ("md", "csv", "tex") for file in (ROOT / "reports" / paper).glob(f"*.{kind}")]
     assert files
     for file in files:
         text = file.read_text(encoding="utf-8")
-        assert not [words for words in ("not attempted", "not run", UNMEASURED) if words in text], file
+        unfinished = ("not attempted", "not run", "hit the", UNMEASURED)
+        assert not [words for words in unfinished if words in text], file
 
 
 def test_the_wheel_has_the_measurements():
