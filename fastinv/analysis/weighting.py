@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import asdict, replace
 from math import isclose
+from typing import TYPE_CHECKING
 
 from fastinv.results.rows import Row
 from fastinv.targets import Weights
@@ -10,10 +11,12 @@ from fastinv.targets.catalogue import describing
 from fastinv.targets.xilinx import Xilinx
 
 from .fronts import Group
-from .sources import Weighting
+
+if TYPE_CHECKING:
+    from .sources import Weighting  # that imports pandas, which a sweep does without
 
 
-def area_note(group: Group, weights: Weighting = None) -> str:
+def area_note(group: Group, weights: "Weighting" = None) -> str:
     """The target's weights, with the overrides in `weights` that the rows were loaded with."""
     overrides: Mapping[str, float] = asdict(weights) if isinstance(weights, Weights) else weights or {}
     own = (describing(group.target) or Xilinx).weights
