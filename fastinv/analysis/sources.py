@@ -3,7 +3,7 @@
 import json
 import math
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, fields
+from dataclasses import fields
 from itertools import count
 from os import PathLike
 from pathlib import Path
@@ -20,8 +20,9 @@ from fastinv.results.store import FILE_NAME, read_rows
 from fastinv.targets import Weights
 from fastinv.targets.catalogue import weighed
 
+from .weighting import Weighting, given_weights
+
 Source = str | PathLike[str] | pd.DataFrame | None
-Weighting = Weights | Mapping[str, float] | None
 JSON_NAME = "results.json"
 
 
@@ -30,7 +31,7 @@ def frame(rows: Iterable[Mapping[str, Any]], weights: Weighting = None) -> pd.Da
 
     `weights` recomputes `area` and `atp`: a `Weights`, or some of its fields, as in `{"dsp": 100}`.
     """
-    overrides = asdict(weights) if isinstance(weights, Weights) else dict(weights or {})
+    overrides = given_weights(weights)
     known = [field.name for field in fields(Weights)]
     for name, value in overrides.items():
         if name not in known:

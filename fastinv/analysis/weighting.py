@@ -1,9 +1,8 @@
-"""How the area of a front's points was counted, in words."""
+"""The weights that a user gives for area, and how a front's area was counted, in words."""
 
 from collections.abc import Mapping
 from dataclasses import asdict, replace
 from math import isclose
-from typing import TYPE_CHECKING
 
 from fastinv.results.rows import Row
 from fastinv.targets import Weights
@@ -12,19 +11,21 @@ from fastinv.targets.xilinx import Xilinx
 
 from .fronts import Group
 
-if TYPE_CHECKING:
-    from .sources import Weighting  # that imports pandas, which a sweep does without
+Weighting = Weights | Mapping[str, float] | None
 
 
-def area_note(group: Group, weights: "Weighting" = None) -> str:
+def given_weights(weights: Weighting) -> dict[str, float]:
+    return asdict(weights) if isinstance(weights, Weights) else dict(weights or {})
+
+
+def area_note(group: Group, weights: Weighting = None) -> str:
     """The target's weights, with the overrides in `weights` that the rows were loaded with."""
-    overrides: Mapping[str, float] = asdict(weights) if isinstance(weights, Weights) else weights or {}
     own = (describing(group.target) or Xilinx).weights
     if group.area_unit != "LUT":
         return f"Area is that of the cells, in {group.area_unit}; no weights apply."
     if own is None:
         return "Area is as the target reports it; no weights apply."
-    used = replace(own, **overrides)
+    used = replace(own, **given_weights(weights))
     # Rows do not record their weights, and may have been saved with others.
     if not all(_follows(point, used) for point in group.points):
         return f"Area is as the rows give it, which is not always {_formula(used)}."

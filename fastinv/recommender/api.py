@@ -6,7 +6,8 @@ from time import monotonic
 import pandas as pd
 
 from fastinv.analysis.ranking import DEFAULT_AIM
-from fastinv.analysis.sources import Source, Weighting, frame, load
+from fastinv.analysis.sources import Source, frame, load
+from fastinv.analysis.weighting import Weighting
 from fastinv.core import Curve, InputError
 from fastinv.results.frames import result_rows
 

@@ -19,8 +19,7 @@ from ..figures.styles import Series, series
 from ..fronts import SEED_COLUMNS, Group, groups, place_of, split
 from ..naming import axis_label, caveats, count_note, number, remarks, seed_note, settings, spell, tool_names
 from ..ranking import AIMS, Ranking
-from ..sources import Weighting
-from ..weighting import area_note
+from ..weighting import Weighting, area_note
 from .titles import MARK_MEANINGS, MARKS, job_title, target_title
 
 # Figures from a clock that leaves out the wires. A reader may plot them, but they are never called the time.

@@ -11,7 +11,8 @@ from fastinv.core.errors import FastinvError, InputError
 from ..figures.plots import save_figures
 from ..figures.styles import Size
 from ..naming import printable
-from ..sources import Source, Weighting, load
+from ..sources import Source, load
+from ..weighting import Weighting
 from .data import page_data
 
 PAGE_NAME = "report.html"
