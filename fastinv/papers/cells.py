@@ -55,7 +55,7 @@ class Paper:
     trends: Sequence[Trend]
     claims: Sequence[Claim]
     figure4: bool = False  # Crowe's throughput per area, from the first table
-    # For the points on which nextpnr's defaults would take hours. Each figure's label names its options.
+    # nextpnr's options for the points that are too large for its defaults. The tables name them.
     route_options: Mapping[Point, dict[str, Any]] = field(default_factory=dict)
 
 

@@ -192,8 +192,11 @@ def _best_digit(evidence: Evidence) -> Finding:
 
 
 def _one_cycle(evidence: Evidence) -> Finding:
-    routed = (evidence.routed(_point(64, 32, cycles), _VU9P) for cycles in (1, 2))
-    one, two = (1000 * cycles / value(measured(row, "fmax_mhz")) for cycles, row in enumerate(routed, 1))
+    def nanoseconds(cycles: int) -> float:
+        row = evidence.routed(_point(64, 32, cycles), _VU9P)
+        return 1000 * cycles / value(measured(row, "fmax_mhz"))
+
+    one, two = nanoseconds(1), nanoseconds(2)
     return judged(
         one <= two,
         f"With both routed, n=64 d=32 takes {one:.1f} ns in one cycle and {two:.1f} ns in two. "
@@ -242,7 +245,7 @@ PAPER = Paper(
     _tables,
     [Trend("san d=16", "n", [_point(n, 16) for n in (16, 32, 48, 64)])],
     _CLAIMS,
-    # The wires around a hundred DSP blocks are too congested for the default router.
+    # With about a hundred DSP blocks, the wiring is too congested for the default router.
     route_options={
         point: {"router": "router2"}
         for point in (_point(128, 32, 3), Point.of("san_square", 128, d=16, mul_cycles=1))
